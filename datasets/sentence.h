@@ -1,0 +1,43 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace kdlab {
+
+/// Unicode code points from the start of the sentence, end exclusive.
+struct Span {
+  int start = 0;
+  int end = 0;
+  auto operator<=>(const Span&) const = default;
+};
+
+struct Entity {
+  std::string label;
+  std::vector<Span> spans;  // its fragments, at least one
+  std::string id;           // as in its file ("T7"); empty for a predicted entity
+  float confidence = 1;
+  bool operator==(const Entity&) const = default;
+};
+
+struct Relation {
+  std::string label;
+  int head = 0;  // indices into the sentence's entities
+  int tail = 0;
+  float confidence = 1;
+  bool operator==(const Relation&) const = default;
+};
+
+struct Sentence {
+  std::string text;  // UTF-8
+  std::vector<Entity> entities;
+  std::vector<Relation> relations;
+  std::string source;    // such as "medline"; empty if unknown
+  std::string language;  // "es", "en"; empty if unknown
+  bool operator==(const Sentence&) const = default;
+};
+
+using Sentences = std::vector<Sentence>;
+
+}  // namespace kdlab

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "datasets/corpus.h"
+#include "datasets/words.h"
+
+namespace kdlab {
+
+struct EncoderConfig {
+  std::string model = "FacebookAI/xlm-roberta-base";  // a hub name, a folder, or the bundled "tiny-random"
+  std::string revision = "main";
+};
+
+/// All that determines how one labeller is trained. The defaults are those of Transformers.
+struct TrainingConfig {
+  int steps = 0;  // the schedule is given in steps or in epochs; the other is 0
+  int epochs = 3;
+  int evaluations = 1;  // how often develop is scored, at even intervals that end on the last step
+  std::string select = "best";  // the checkpoint kept: "best" on develop, or "last"
+  int batch_size = 40;
+  double learning_rate = 5e-5;
+  double head_rate_factor = 1;  // multiplies the rate of the parameters that are not pretrained
+  double warmup = 0;            // the share of the steps over which the rate rises; it then falls linearly
+  double beta1 = 0.9;
+  double beta2 = 0.999;
+  double epsilon = 1e-8;
+  double weight_decay = 0;
+  double clip_norm = 1;  // 0 for none
+  double dropout = 0.1;
+  bool freeze_embeddings = false;
+  int frozen_layers = 0;  // the lowest so many layers keep their weights, and so do the embeddings
+  bool drop_repeats = false;  // train once on a sentence that occurs several times
+  WordSplit words = WordSplit::punctuation;
+};
+
+struct EntityConfig {
+  std::string labeller = "iob";  // or "dictionary"
+  TrainingConfig training;       // its keys stand directly in [entities]
+};
+
+struct RelationConfig {
+  std::string labeller = "pair-markers";  // or "dictionary"
+  TrainingConfig training;                // its keys stand directly in [relations]
+  double keep_unrelated = 1;              // the share of unrelated pairs drawn afresh for each epoch
+  bool start_from_entities = false;       // start from the entity labeller's encoder
+  // Decoding: added to the log-probability of "no relation", for given and for predicted entities.
+  double none_bias_given = 0;
+  double none_bias_predicted = 0;
+};
+
+/// How and where the arithmetic is done: the [compute] table.
+struct ComputeConfig {
+  std::string device = "auto";      // "cpu", "cuda"
+  std::string precision = "auto";   // of training: "bf16", "fp32"
+  std::string prediction = "auto";  // precision of prediction: as training, or "bf16", "fp32", "int8"
+  int threads = 0;                  // 0: every core this process may use
+  double checkpoint_seconds = 300;  // the longest that training goes without saving a place to resume from
+};
+
+/// One experiment with one seed.
+struct Config {
+  std::string name;
+  std::int64_t seed = 1;
+  bool train_on_develop = false;  // needs select = "last" for both labellers
+  DataConfig data;
+  EncoderConfig encoder;
+  EntityConfig entities;
+  RelationConfig relations;
+  ComputeConfig compute;
+};
+
+}  // namespace kdlab

@@ -1,0 +1,1 @@
+kdlab_library(encoder kdlab::kernels kdlab::datasets)

@@ -1,0 +1,1 @@
+kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::config kdlab::metrics)

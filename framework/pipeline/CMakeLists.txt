@@ -1,0 +1,1 @@
+kdlab_library(pipeline kdlab::training kdlab::download)

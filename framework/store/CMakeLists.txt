@@ -1,0 +1,1 @@
+kdlab_library(store kdlab::config kdlab::metrics)

@@ -1,0 +1,1 @@
+kdlab_library(training kdlab::labellers kdlab::store)
