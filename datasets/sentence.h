@@ -35,9 +35,17 @@ struct Sentence {
   std::vector<Relation> relations;
   std::string source;    // such as "medline"; empty if unknown
   std::string language;  // "es", "en"; empty if unknown
+  // The labels of the relations that lead from here to another sentence. They count as missed.
+  std::vector<std::string> crossing;
   bool operator==(const Sentence&) const = default;
 };
 
 using Sentences = std::vector<Sentence>;
+
+/// How a text is cut into sentences: one per line, or by Unicode's rules. Never inside an entity.
+enum class SentenceSplit { lines, running };
+
+/// The entity's fragments, joined by spaces. Whatever lies outside the sentence is left out.
+std::string text_of(const Entity& entity, const Sentence& sentence);
 
 }  // namespace kdlab
