@@ -1,8 +1,23 @@
 #pragma once
 
-// The worker writes only into <results>/runs/<run>/, and kdlab records what it finds there in the database.
+// The worker writes only into <results>/runs/<run>/, and kdlab records what it finds there in the database:
+//   config.toml, request.json   its RunRequest
+//   info.json                   its RunInfo
+//   scores/                     each scenario's scored sentences and counts
+//   submission/                 its predictions in the challenge's layout
+//
+// To carry out a run:
+//   request.inputs = fetch_inputs(request.config);
+//   const auto folder = run_folder(results, request);
+//   const Claim claim(folder);
+//   if (prepare_run(folder, request)) {
+//     database.record(folder, Status::running);
+//     ... start `kdlab-worker run FOLDER` and wait for it ...
+//   }
+//   const Run run = database.record(folder, Status::failed, "why, should it not have finished");
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,12 +25,22 @@
 
 namespace kdlab {
 
+/// What a config's corpus and encoder hold at present.
+struct RunInputs {
+  std::string data_hash;
+  std::string encoder_commit;  // empty if it needs no encoder
+  bool operator==(const RunInputs&) const = default;
+};
+
 /// What a worker is asked to do.
 struct RunRequest {
   Config config;
   bool develop_only = false;
   bool submission = false;  // also predict the sentences that are not scored
   bool fresh = false;
+  RunInputs inputs;
+  std::string sweep;  // the name of the sweep whose trial this is
+  std::optional<int> trial;
 };
 
 /// What a worker has found out. It is written before training starts, and again when the run ends.
@@ -28,11 +53,30 @@ struct RunInfo {
   std::vector<std::string> labellers;  // ids: the entity labeller, then any relation labeller
   double prediction_seconds = 0;       // of this attempt
   bool finished = false;
+  std::string machine;  // this and the version are filled in by write_run_info()
+  std::string version;
 };
+
+/// Reads the corpus and finds the encoder, downloading what is missing, so that a worker needs no network.
+RunInputs fetch_inputs(const Config& config);
+
+/// The same for the runs that differ only by seed, and different once the config, data or encoder changes.
+std::string run_group(const RunRequest& request);
+
+/// The folder's name is the run's id, a hash of its group and seed.
+std::filesystem::path run_folder(const std::filesystem::path& results, const RunRequest& request);
+std::filesystem::path run_folder(const std::filesystem::path& results, const std::string& id);
+
+/// Returns false, changing nothing, if the folder holds all that is asked for. Otherwise readies it for a
+/// worker, which resumes whatever was begun. Call it under the folder's claim, while no worker is on it.
+bool prepare_run(const std::filesystem::path& run_folder, const RunRequest& request);
 
 RunRequest read_run_request(const std::filesystem::path& run_folder);
 
-/// Adds the machine and kdlab's version.
+/// Empty until a worker has started.
+std::optional<RunInfo> read_run_info(const std::filesystem::path& run_folder);
+
+/// Adds the machine and kdlab's version. Throws if the data or the encoder is not the one requested.
 void write_run_info(const std::filesystem::path& run_folder, const RunInfo& info);
 
 /// Scores one scenario, and writes its submission files and counts. `predicted` has one sentence per gold one.

@@ -1,0 +1,65 @@
+#pragma once
+
+// <results>/results.sqlite. Its schema is in schema.cpp and docs/database.md. Workers never open it.
+
+#include <filesystem>
+#include <memory>
+
+#include "framework/config/experiment.h"
+#include "framework/store/labeller_folder.h"
+#include "framework/store/run.h"
+
+namespace SQLite {
+class Database;
+}
+
+namespace kdlab {
+
+/// One connection, for one thread. Each call is one short transaction, and waits for other processes' own.
+class Database {
+ public:
+  enum class Access { read, write };
+
+  /// Writing creates the folder and the schema. Reading changes nothing, and a missing database reads as empty.
+  /// Throws InputError on a file that is no kdlab database or is from a newer kdlab, leaving it untouched.
+  explicit Database(std::filesystem::path results, Access access = Access::read);
+  ~Database();
+
+  const std::filesystem::path& results() const { return results_; }
+
+  /// Every run, oldest first. A run that nobody is running any more is `interrupted`.
+  std::vector<Run> runs() const;
+  /// The runs with this id, else this name, else of this sweep, else of this group, else the one whose id
+  /// starts so; oldest first. Empty if there is none.
+  std::vector<Run> find(const std::string& reference) const;
+  /// The one run that find() gives. Throws InputError if there is none or there are several, listing them.
+  Run run(const std::string& reference) const;
+
+  // The rest take a run's whole id.
+
+  /// Its resolved config, key by key, in the order of the keys' names.
+  std::vector<Setting> settings(const std::string& run) const;
+  /// The same as a TOML file.
+  std::string config_text(const std::string& run) const;
+  /// The entity labeller, then any relation labeller, with their curves.
+  std::vector<LabellerRecord> labellers(const std::string& run) const;
+  /// Counts per sentence and label. `sentence` indexes the scored sentences, as sentences() gives them.
+  ScenarioScore counts(const std::string& run, const std::string& split, int scenario) const;
+  ScoredSentences sentences(const std::string& run, const std::string& split, int scenario) const;
+  /// The sentences that a Score's `gold_hash` stands for.
+  Sentences gold(const std::string& hash) const;
+
+  /// Stores all that is in a run's folder, replacing what was known of the run, and returns it.
+  /// The status is `finished` if the folder holds a whole result, `diverged` if one of its labellers did,
+  /// and `otherwise`, with the message, if neither. Record `running`, under the folder's claim, before the
+  /// worker starts.
+  Run record(const std::filesystem::path& run_folder, Status otherwise, const std::string& message = "");
+  /// Forgets a run, and the labellers and gold sentences that no other run uses. Removes no file.
+  void forget(const std::string& run);
+
+ private:
+  std::filesystem::path results_;
+  std::unique_ptr<SQLite::Database> sql_;
+};
+
+}  // namespace kdlab
