@@ -1,1 +1,2 @@
-kdlab_library(download kdlab::config)
+find_package(CURL REQUIRED GLOBAL)
+kdlab_library(download kdlab::config CURL::libcurl)

@@ -1,1 +1,2 @@
-kdlab_library(tokenize kdlab::datasets)
+find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
+kdlab_library(tokenize kdlab::datasets ${SENTENCEPIECE_LIBRARY})

@@ -11,7 +11,8 @@ namespace kdlab {
 class Tokenizer {
  public:
   virtual ~Tokenizer() = default;
-  /// Never empty: a word that yields no piece becomes the unknown piece.
+  /// Never empty: a word that yields no piece becomes the unknown piece. A word that spells a special piece,
+  /// such as "<s>", is text like any other.
   virtual std::vector<int> pieces(std::string_view word) const = 0;
   virtual int begin_id() const = 0;  // <s> or [CLS]
   virtual int end_id() const = 0;    // </s> or [SEP]

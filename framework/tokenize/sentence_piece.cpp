@@ -1,0 +1,41 @@
+#include "framework/tokenize/sentence_piece.h"
+
+#include <sentencepiece_processor.h>
+
+#include "datasets/files.h"
+#include "datasets/input_error.h"
+
+namespace kdlab {
+namespace {
+
+/// XLM-R puts <s>, <pad>, </s> and <unk> first, which moves SentencePiece's ordinary ids up by one.
+class SentencePiece : public Tokenizer {
+ public:
+  explicit SentencePiece(const std::filesystem::path& model) {
+    if (!processor_.LoadFromSerializedProto(read_file(model)).ok()) {
+      throw InputError(model.string() + " is not a SentencePiece model");
+    }
+  }
+
+  std::vector<int> pieces(std::string_view word) const override {
+    std::vector<int> ids = processor_.EncodeAsIds(word);
+    for (int& id : ids) id = id == processor_.unk_id() ? unknown_id : id + 1;
+    if (ids.empty()) ids.push_back(unknown_id);
+    return ids;
+  }
+
+  int begin_id() const override { return 0; }
+  int end_id() const override { return 2; }
+
+ private:
+  static constexpr int unknown_id = 3;
+  sentencepiece::SentencePieceProcessor processor_;
+};
+
+}  // namespace
+
+std::unique_ptr<Tokenizer> load_sentence_piece(const std::filesystem::path& model) {
+  return std::make_unique<SentencePiece>(model);
+}
+
+}  // namespace kdlab
