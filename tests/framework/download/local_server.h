@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace kdlab::test {
+
+struct Received {
+  std::string method;
+  std::string path;
+  std::string headers;
+};
+
+struct Reply {
+  int status = 200;
+  std::string headers;  // each line ends in CRLF
+  std::string body;
+  bool cut_short = false;  // hang up after half of the body
+};
+
+/// An HTTP server on a free loopback port, which answers one request at a time.
+class LocalServer {
+ public:
+  explicit LocalServer(std::function<Reply(const Received&)> answer);
+  ~LocalServer();
+
+  const std::string& url() const { return url_; }
+  std::vector<Received> log() const;
+
+ private:
+  void serve(int connection);
+
+  std::function<Reply(const Received&)> answer_;
+  int socket_;
+  std::string url_;
+  mutable std::mutex mutex_;
+  std::vector<Received> log_;
+  std::thread thread_;
+};
+
+}  // namespace kdlab::test
