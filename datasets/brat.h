@@ -2,18 +2,34 @@
 
 #include <filesystem>
 
-#include "datasets/sentence.h"
+#include "datasets/segment.h"
 
 namespace kdlab {
+
+/// NAME.ann for NAME.txt.
+std::filesystem::path annotation_file(std::filesystem::path text_file);
+
+/// A text and its annotations, with offsets that count the text's code points as they are.
+AnnotatedText parse_brat(std::string_view text, std::string_view annotations,
+                         const std::filesystem::path& text_file, Reading reading, Problems& problems);
+
+/// The same from NAME.txt and NAME.ann.
+AnnotatedText load_brat(const std::filesystem::path& text_file, Reading reading, Problems& problems);
+
+/// Cuts such a text into the sentences that it would have with LF for its line ends.
+std::vector<PlacedSentence> brat_sentences(AnnotatedText text, SentenceSplit split, Reading reading,
+                                           const std::filesystem::path& text_file, Problems& problems);
 
 /// The sentences of NAME.txt with the annotations of NAME.ann. Throws InputError on any fault in them.
 Sentences read_brat(const std::filesystem::path& text_file, SentenceSplit split = SentenceSplit::lines);
 
 /// The same by the challenge's rules: offsets decide, and relations that lead nowhere are dropped.
 /// An entity's spans may then reach outside its sentence.
-Sentences read_brat_leniently(const std::filesystem::path& text_file);
+std::vector<PlacedSentence> read_brat_leniently(const std::filesystem::path& text_file);
 
-/// Writes NAME.txt, a sentence per line, and NAME.ann.
+Sentences without_places(std::vector<PlacedSentence> placed);
+
+/// Writes NAME.txt, a sentence per line, and NAME.ann. A line break within a sentence becomes a space.
 void write_brat(const std::filesystem::path& text_file, const Sentences& sentences);
 
 }  // namespace kdlab

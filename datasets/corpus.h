@@ -50,6 +50,10 @@ std::string scenario_folder(int number);
 /// One scenario's gold, from a split's folder in the challenge's layout, such as eval/testing.
 Scenario read_scenario(const std::filesystem::path& split_folder, int number);
 
+/// Scenario 1 over the sentences of a corpus that is not the challenge's. Each entity gets a fragment per
+/// word, as predicted ones have, so that the way its fragments were written changes no score.
+Scenario own_scenario(std::string split, Sentences gold);
+
 /// Writes `submission`/<split>/run1/<scenario folder>/output.txt and output.ann.
 void write_submission(const std::filesystem::path& submission, const Scenario& scenario,
                       const Sentences& predicted);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string_view>
-
-#include "datasets/sentence.h"
+#include "datasets/segment.h"
 
 namespace kdlab {
 
@@ -11,7 +9,13 @@ namespace kdlab {
 /// `head` and `tail` are entity ids. Entities are numbered T1, T2... unless each has an id of its own.
 std::string to_json_line(const Sentence& sentence, bool confidences = false);
 
-/// The reverse. Throws InputError.
+/// The same with confidences, and with the "line" and "offset" at which the sentence starts in its file.
+std::string to_json_line(const PlacedSentence& placed);
+
+/// The reverse. Only "text" is required, and white space around it is dropped. Throws InputError.
 Sentence from_json_line(std::string_view line);
+
+/// A sentence for each line that is not blank.
+Sentences parse_jsonl(std::string_view text, std::string_view file, Problems& problems);
 
 }  // namespace kdlab

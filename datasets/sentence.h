@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kdlab {
@@ -28,6 +29,9 @@ struct Relation {
   float confidence = 1;
   bool operator==(const Relation&) const = default;
 };
+
+/// The one relation label with a meaning of its own: it is symmetric and transitive.
+inline constexpr std::string_view same_as = "same-as";
 
 struct Sentence {
   std::string text;  // UTF-8

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "datasets/sentence.h"
 
 namespace kdlab {
@@ -14,7 +16,12 @@ struct MatchCounts {
   double recall() const;
   double f1() const;
   MatchCounts& operator+=(const MatchCounts& other);
+  bool operator==(const MatchCounts&) const = default;
 };
+
+using MatchCountsByLabel = std::map<std::string, MatchCounts>;
+
+MatchCounts sum_labels(const MatchCountsByLabel& counts);
 
 /// Counts the labelled spans of two tag sequences of one length.
 MatchCounts match_tags(const std::vector<std::string>& gold, const std::vector<std::string>& predicted);
@@ -23,6 +30,17 @@ MatchCounts match_tags(const std::vector<std::string>& gold, const std::vector<s
 MatchCounts match_entities(const Sentence& gold, const Sentence& predicted);
 
 /// Counts relations with the same label whose heads and tails match as entities do.
+/// A repeated relation counts once, and one that leads to another sentence is missed.
 MatchCounts match_relations(const Sentence& gold, const Sentence& predicted);
+
+/// The same three, label by label.
+MatchCountsByLabel match_tags_by_label(const std::vector<std::string>& gold,
+                                       const std::vector<std::string>& predicted);
+MatchCountsByLabel match_entities_by_label(const Sentence& gold, const Sentence& predicted);
+MatchCountsByLabel match_relations_by_label(const Sentence& gold, const Sentence& predicted);
+
+/// `part / whole`, and the harmonic mean; 0 where a denominator is 0.
+double share_or_zero(double part, double whole);
+double f1_of(double precision, double recall);
 
 }  // namespace kdlab

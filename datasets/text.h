@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "datasets/sentence.h"
+
+namespace kdlab {
+
+/// The code points of UTF-8 text, which offsets index. Throws InputError on anything else, NUL included,
+/// naming `file` and the line, of which `bytes` starts in `first_line`.
+std::u32string decode_utf8(std::string_view bytes, std::string_view file = "text",
+                           std::size_t first_line = 1);
+std::string encode_utf8(std::u32string_view text);
+
+/// A file's bytes. Throws InputError unless they are UTF-8 and within the size limit.
+std::string read_text(const std::filesystem::path& path);
+
+/// Unicode white space, and the byte-order mark.
+bool is_space(char32_t c);
+inline bool is_line_break(char32_t c) { return c == '\n' || c == '\r'; }
+
+/// The part of the span that lies in the text, without white space at its ends. It may be empty.
+Span trim(Span span, std::u32string_view text);
+
+/// The part of the text that the span covers.
+std::u32string_view slice(std::u32string_view text, Span span);
+
+/// What the spans cover, joined by spaces, with each line break a space too.
+std::string join_spans(const std::vector<Span>& spans, std::u32string_view text);
+
+/// The characters that the spans cover, white space aside, as the fewest spans in ascending order.
+std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text);
+
+/// The lines, which end in LF, CRLF or CR, without blanks or a byte-order mark around them.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+/// The pieces between the separators, but for empty ones.
+std::vector<std::string_view> split_fields(std::string_view line, std::string_view separators = " \t");
+
+/// The start of a user's text, in quotes, for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace kdlab

@@ -1,0 +1,63 @@
+#include "datasets/words.h"
+
+#include <unicode/uchar.h>
+
+#include <algorithm>
+
+#include "datasets/text.h"
+
+namespace kdlab {
+namespace {
+
+/// Accents, joiners and the like belong to the character before them.
+bool extends_character(UChar32 c) {
+  return (U_GET_GC_MASK(c) & (U_GC_M_MASK | U_GC_CF_MASK)) != 0 ||
+         u_hasBinaryProperty(c, UCHAR_EMOJI_MODIFIER);
+}
+
+/// Ideographs are written without spaces, so each is a word, as each punctuation mark is.
+bool forms_words(UChar32 c) {
+  return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK)) != 0 && !u_hasBinaryProperty(c, UCHAR_IDEOGRAPHIC);
+}
+
+}  // namespace
+
+std::vector<Word> split_words(std::string_view text, WordSplit split) {
+  const std::u32string characters = decode_utf8(text);
+  const int size = static_cast<int>(characters.size());
+  std::vector<Word> words;
+  for (int start = 0, end = 1; start < size; start = end++) {
+    if (is_space(characters[start])) continue;
+    const bool open = forms_words(characters[start]);
+    const auto continues = [&](char32_t c) {
+      return !is_space(c) &&
+             (split == WordSplit::whitespace || (open && forms_words(c)) || extends_character(c));
+    };
+    while (end < size && continues(characters[end])) ++end;
+    words.push_back({encode_utf8(slice(characters, {start, end})), {start, end}});
+  }
+  return words;
+}
+
+std::vector<int> words_of(const Entity& entity, const std::vector<Word>& words) {
+  std::vector<int> indices;
+  for (const Span span : entity.spans) {
+    auto word = std::ranges::partition_point(words, [&](const Word& w) { return w.span.end <= span.start; });
+    for (; word != words.end() && word->span.start < span.end; ++word)
+      indices.push_back(word - words.begin());
+  }
+  std::ranges::sort(indices);
+  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  return indices;
+}
+
+Entity entity_over(std::string label, const std::vector<Word>& words, int first, int last) {
+  Entity entity{.label = std::move(label), .spans = {words[first].span}};
+  for (int i = first + 1; i <= last; ++i) {
+    if (entity.spans.back().end != words[i].span.start) entity.spans.push_back(words[i].span);
+    entity.spans.back().end = words[i].span.end;
+  }
+  return entity;
+}
+
+}  // namespace kdlab
