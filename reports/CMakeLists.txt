@@ -1,1 +1,21 @@
-kdlab_library(reports kdlab::sweep)
+kdlab_library(reports kdlab::sweep kdlab::download)
+target_compile_definitions(kdlab_reports PRIVATE KDLAB_VERSION="${PROJECT_VERSION}")
+
+# embed(VARIABLE FILE...) joins files of templates/, and has the build notice when they change.
+function(embed variable)
+  foreach(name IN LISTS ARGN)
+    file(READ templates/${name} text)
+    string(APPEND joined "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS templates/${name})
+  endforeach()
+  set(${variable} "${joined}" PARENT_SCOPE)
+endfunction()
+
+embed(PAGE_HTML page.html)
+embed(PAGE_CSS page.css)
+embed(PAGE_JS dom.js plots.js sentence.js browser.js page.js)
+embed(LATEX_HEAD head.tex)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+configure_file(embedded.cpp.in ${embedded} @ONLY)
+set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(kdlab_reports PRIVATE ${embedded})

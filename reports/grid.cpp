@@ -1,0 +1,27 @@
+#include "reports/grid.h"
+
+#include <algorithm>
+#include <format>
+
+namespace kdlab {
+
+std::vector<ColumnGroup> column_groups(const Grid& grid) {
+  std::vector<ColumnGroup> groups;
+  for (std::size_t i = 0; i < grid.columns.size(); ++i) {
+    if (groups.empty() || groups.back().title != grid.columns[i].group)
+      groups.push_back({grid.columns[i].group, i});
+    ++groups.back().size;
+  }
+  if (groups.size() == 1 && groups.front().title.empty()) groups.clear();
+  return groups;
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return line;
+}
+
+std::string decimals(double score) { return std::format("{:.3f}", score); }
+
+}  // namespace kdlab

@@ -1,0 +1,29 @@
+#pragma once
+
+// How results are laid out as grids, for all formats that people read.
+
+#include "reports/grid.h"
+#include "reports/score_table.h"
+
+namespace kdlab {
+
+/// Such as "official testing split".
+std::string data_name(const ScoreTable& table);
+
+/// The heading over a scenario's columns.
+std::string scenario_name(int number);
+
+/// "[0.201, 0.263]"
+std::string interval_text(const Interval& interval);
+
+/// Scenarios by precision, recall and F1.
+Grid score_grid(const ScoreTable& table, const std::string& signature);
+
+/// F1 with its interval. Has no blocks if no row has an interval.
+Grid interval_grid(const ScoreTable& table, const std::string& signature);
+
+/// Empty unless the row has breakdowns. `subject` ends each title.
+std::vector<Grid> breakdown_grids(const ScoreRow& row, const std::string& subject,
+                                  const std::string& signature);
+
+}  // namespace kdlab

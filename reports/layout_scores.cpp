@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <format>
+
+#include "reports/layout.h"
+
+namespace kdlab {
+namespace {
+
+Cell name_cell(const ScoreRow& row) {
+  if (row.origin == Origin::published) return {row.name + " †"};
+  return {row.seeds().size() > 1 ? std::format("{} (n={})", row.name, row.seeds().size()) : row.name};
+}
+
+Cell estimate_cell(const Estimate& estimate) {
+  return {decimals(estimate.mean), estimate.deviation ? "±" + decimals(*estimate.deviation) : ""};
+}
+
+/// Scores are compared as they are printed, so those that look alike are marked alike.
+void mark_best(Grid& grid) {
+  if (grid.blocks.size() == 1 && grid.blocks.front().size() == 1) return;
+  for (std::size_t i = 1; i < grid.columns.size(); ++i) {
+    std::string best = decimals(0.001);
+    for (const auto& block : grid.blocks) {
+      for (const GridRow& row : block) best = std::max(best, row[i].text);
+    }
+    for (auto& block : grid.blocks) {
+      for (GridRow& row : block) row[i].bold = row[i].text == best;
+    }
+  }
+}
+
+}  // namespace
+
+std::string data_name(const ScoreTable& table) {
+  if (table.official) return "official " + table.split;
+  return table.corpus.empty() ? table.split : table.corpus + ' ' + table.split;
+}
+
+std::string scenario_name(int number) {
+  return std::format("Scenario {} ({})", number,
+                     number == 1   ? "both"
+                     : number == 2 ? "entities"
+                                   : "relations");
+}
+
+std::string interval_text(const Interval& interval) {
+  return std::format("[{}, {}]", decimals(interval.low), decimals(interval.high));
+}
+
+Grid score_grid(const ScoreTable& table, const std::string& signature) {
+  Grid grid{
+      std::format("Scores on the {} split", data_name(table)), {{"System", "", true}}, {}, {}, signature};
+  const bool strict = !table.official;  // the challenge has no such column
+  for (const auto& [number, hash] : table.gold_hashes) {
+    for (const char* measure : {"Prec.", "Rec.", "F1"})
+      grid.columns.push_back({measure, scenario_name(number)});
+    if (strict) grid.columns.push_back({"Strict", scenario_name(number)});
+  }
+  bool published = false;
+  for (const ScoreRow& row : table.rows) {
+    if (grid.blocks.empty() || published != (row.origin == Origin::published)) grid.blocks.emplace_back();
+    published = row.origin == Origin::published;
+    GridRow& cells = grid.blocks.back().emplace_back(1, name_cell(row));
+    for (const auto& [number, hash] : table.gold_hashes) {
+      const auto found = row.scenarios.find(number);
+      if (found == row.scenarios.end()) {
+        cells.insert(cells.end(), strict ? 4 : 3, Cell{"-"});
+        continue;
+      }
+      const ScenarioResult& result = found->second;
+      for (const Estimate& estimate : {result.precision, result.recall, result.f1}) {
+        cells.push_back(estimate_cell(estimate));
+      }
+      if (strict) cells.push_back(estimate_cell(*result.strict_f1));
+    }
+  }
+  mark_best(grid);
+  if (std::ranges::any_of(table.rows, [](const ScoreRow& row) { return row.seeds().size() > 1; })) {
+    grid.notes.emplace_back("Rows with an n give the mean and standard deviation over that many seeds.");
+  }
+  if (strict) grid.notes.emplace_back("Strict is F1 with no credit for partial matches or through same-as.");
+  if (published) {
+    grid.notes.emplace_back(
+        "† Published figures: in each scenario, the team's run with the best F1. The IXA paper's Table 1 "
+        "takes each "
+        "column's maximum over a team's runs instead, so its Vicomtech and PUCRJ rows mix runs and differ "
+        "from these.");
+  }
+  return grid;
+}
+
+Grid interval_grid(const ScoreTable& table, const std::string& signature) {
+  Grid grid{std::format("Uncertainty on the {} split", data_name(table)),
+            {{"System", "", true}},
+            {},
+            {},
+            signature};
+  for (const auto& [number, hash] : table.gold_hashes) {
+    for (const char* title : {"F1", "95% interval"}) grid.columns.push_back({title, scenario_name(number)});
+  }
+  int left_out = 0;
+  for (const ScoreRow& row : table.rows) {
+    if (!row.scenarios.begin()->second.f1.interval) {
+      left_out += row.origin == Origin::published ? 0 : 1;
+      continue;
+    }
+    grid.blocks.resize(1);
+    GridRow& cells = grid.blocks.back().emplace_back(1, name_cell(row));
+    for (const auto& [number, hash] : table.gold_hashes) {
+      const auto found = row.scenarios.find(number);
+      const bool absent = found == row.scenarios.end();
+      cells.push_back({absent ? "-" : decimals(found->second.f1.mean)});
+      cells.push_back({absent ? "-" : interval_text(*found->second.f1.interval)});
+    }
+  }
+  grid.notes.emplace_back(
+      "Percentile bootstrap over sentences. To tell two systems apart, use kdlab compare.");
+  if (left_out > 0)
+    grid.notes.push_back(
+        std::format("Left out to save time: {} systems. Name them, or pass --all.", left_out));
+  return grid;
+}
+
+}  // namespace kdlab

@@ -1,0 +1,120 @@
+// Learning curves and sweeps.
+
+const PLOT = { width: 280, height: 200, left: 48, right: 14, top: 10, bottom: 38 };
+
+const shortNumber = (value) =>
+  value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : `${Number(value.toPrecision(6))}`;
+const shortText = (text, length) => ([...text].length > length ? `…${[...text].slice(1 - length).join("")}` : text);
+const extent = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+
+// An axis has a title, ticks as [value, text], and `at`, which takes a value to the range 0 to 1.
+
+function linearAxis(title, values) {
+  let [low, high] = extent(values);
+  if (low === high) [low, high] = low === 0 ? [0, 1] : extent([low * 0.9, low * 1.1]);
+  const decade = 10 ** Math.floor(Math.log10((high - low) / 5));
+  const step = Math.max(
+    [1, 2, 5, 10].map((factor) => factor * decade).find((size) => (high - low) / size <= 5),
+    values.every(Number.isInteger) && high - low > 1 ? 1 : 0,
+  );
+  const [first, last] = [Math.floor(low / step + 1e-9), Math.ceil(high / step - 1e-9)];
+  const ticks = Array.from({ length: last - first + 1 }, (_, i) => (first + i) * step);
+  return { title, ticks: ticks.map((t) => [t, shortNumber(t)]), at: (v) => (v / step - first) / (last - first) };
+}
+
+function logAxis(title, values) {
+  const [low, high] = extent(values.map(Math.log10));
+  const [first, last] = [Math.floor(low), Math.ceil(high)];
+  const every = Math.ceil((last - first) / 5);
+  const ticks = Array.from({ length: Math.floor((last - first) / every) + 1 }, (_, i) => 10 ** (first + i * every));
+  return { title, ticks: ticks.map((t) => [t, shortNumber(t)]), at: (v) => (Math.log10(v) - first) / (last - first) };
+}
+
+/** Logarithmic for positive numbers that span a decade or more; one place per choice for what is not a number. */
+function parameterAxis(title, values) {
+  if (values.every((value) => typeof value === "number")) {
+    const [low, high] = extent(values);
+    return low > 0 && high / low >= 10 ? logAxis(title, values) : linearAxis(title, values);
+  }
+  const choices = [...new Set(values.map(String))].sort();
+  const ticks = choices.map((choice) => [choice, shortText(choice, Math.max(3, Math.floor(34 / choices.length)))]);
+  return { title, ticks, at: (value) => (choices.indexOf(String(value)) + 0.5) / choices.length };
+}
+
+/** Each series has points {x, y, tip, ringed}, and is joined by a line if it has a name. */
+function plot(caption, xAxis, yAxis, series) {
+  const { width, height, left, right, top, bottom } = PLOT;
+  const x = (value) => left + xAxis.at(value) * (width - left - right);
+  const y = (value) => height - bottom - yAxis.at(value) * (height - top - bottom);
+  const label = (place, text) => svg("text", { "text-anchor": "middle", ...place }, text);
+  const axes = svg("g", { class: "axis" },
+    yAxis.ticks.map(([value, text]) => [
+      svg("line", { x1: left, x2: width - right, y1: y(value), y2: y(value) }),
+      label({ x: left - 5, y: y(value) + 4, "text-anchor": "end" }, text),
+    ]),
+    xAxis.ticks.map(([value, text]) => label({ x: x(value), y: height - bottom + 16 }, text)),
+    label({ x: (left + width - right) / 2, y: height - 5 }, shortText(xAxis.title, 40)),
+    label({ transform: `translate(10 ${(top + height - bottom) / 2}) rotate(-90)` }, yAxis.title));
+
+  const hasKey = series.length > 1;
+  const marks = series.map(({ name, points }, i) => {
+    const line = (path) => svg("polyline", { class: "line", points: path, "stroke-dasharray": ["none", "6 3", "2 2", "8 2 2 2", "4 5"][i % 5] });
+    const [keyX, keyY] = [10 + (i % 3) * 90, height + 10 + Math.floor(i / 3) * 15];
+    return svg("g", { style: `color: var(--series-${i % 5})` },
+      name ? line(points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ")) : [],
+      points.map((point) => {
+        const centre = { cx: x(point.x), cy: y(point.y) };
+        return [
+          svg("circle", { class: "dot", r: name ? 2.2 : 3, ...centre }, svg("title", {}, point.tip)),
+          point.ringed ? svg("circle", { class: "ring", r: 6, ...centre }) : [],
+        ];
+      }),
+      hasKey ? [line(`${keyX},${keyY} ${keyX + 22},${keyY}`), svg("text", { x: keyX + 26, y: keyY + 4 }, name)] : []);
+  });
+  return figure(caption, picture(width, height + (hasKey ? 5 + Math.ceil(series.length / 3) * 15 : 0), caption, axes, marks));
+}
+
+/** F1 and loss of each task's labellers, a line per seed. */
+function curvePlots(labellers) {
+  return ["entities", "relations"].flatMap((task) =>
+    [["f1", "develop F1"], ["loss", "training loss"]].flatMap(([measure, title]) => {
+      const series = labellers.filter((labeller) => labeller.task === task).map(({ name, curve, chosen_step }) => ({
+        name,
+        points: curve.filter((point) => point[measure] !== null).map((point) => ({
+          x: point.step,
+          y: point[measure],
+          ringed: point.step === chosen_step,
+          tip: `${name}, step ${point.step}: ${point[measure].toFixed(3)}`,
+        })),
+      }));
+      const points = series.flatMap((one) => one.points);
+      if (points.length === 0) return [];
+      const axis = (name, key) => linearAxis(name, [0, ...points.map((point) => point[key])]);
+      return plot(`${task}: ${title}`, axis("step", "x"), axis(title, "y"), series);
+    }));
+}
+
+function importancePlot(parameters) {
+  const bars = parameters.map(({ key, importance }, i) =>
+    svg("g", { transform: `translate(0 ${i * 34})` },
+      svg("text", { y: 18 }, shortText(key, 44)),
+      svg("rect", { class: "dot", style: "color: var(--series-0)", y: 23, height: 10, width: 1 + importance * 240 }),
+      svg("text", { x: importance * 240 + 6, y: 32 }, importance.toFixed(2))));
+  const description = parameters.map(({ key, importance }) => `${key} ${importance.toFixed(2)}`).join(", ");
+  return figure("importance", picture(PLOT.width, parameters.length * 34 + 8, description, bars));
+}
+
+/** The trials come best first. */
+function sweepPlots({ objective, parameters, trials }) {
+  const scatters = parameters.flatMap(({ key }) => {
+    const points = trials.filter((trial) => key in trial.values).map((trial, i) => ({
+      x: trial.values[key],
+      y: trial.score,
+      ringed: i === 0,
+      tip: `${trial.name}: ${trial.values[key]}, F1 ${trial.score.toFixed(3)}`,
+    }));
+    if (points.length === 0) return [];
+    return plot(key, parameterAxis(key, points.map((p) => p.x)), linearAxis(objective, points.map((p) => p.y)), [{ points }]);
+  });
+  return scatters.length > 0 ? [importancePlot(parameters), ...scatters] : [];
+}
