@@ -52,6 +52,10 @@ ensure_environment() {
 # ensure_build_environment cpu|cuda installs environment.yml as KDLAB_ENV, with that kind of libtorch.
 ensure_build_environment() {
   local edit=
+  if [[ $KDLAB_ENV == *[[:space:]]* ]]; then
+    echo "conda's compiler cannot be installed in a path with a space: $KDLAB_ENV" >&2
+    exit 2
+  fi
   if [[ $1 == cuda ]]; then
     edit='s/libtorch=.*/libtorch=2.10.*=cuda*_mkl*/'
     # The solver asks the driver for its CUDA version, and a cluster's login node has none.

@@ -1,4 +1,4 @@
-"""What the scripts that record Transformers' results share. They need the packages of tools/requirements.txt."""
+"""What the scripts that record Transformers' results share. They need tools/requirements.txt."""
 
 import json
 from pathlib import Path

@@ -1,6 +1,6 @@
 """Records the ids that Transformers' tokenizers give each word, for tests/framework/tokenize.
 
-By default it covers the sample's develop split and some odd words. To check another corpus without committing it:
+By default it covers the sample's develop split and some odd words. To check another corpus:
 
     python tools/references/tokens.py --corpus $KDLAB_CORPUS --out /tmp/references
     KDLAB_REFERENCES=/tmp/references tools/test -R tokenize
@@ -14,12 +14,13 @@ from recording import MODELS, REFERENCES, SAMPLE, write_reference
 from transformers import AutoTokenizer
 
 ODD_WORDS = [
-    *("", " ", "\u200b", "\u00ad", "\ufeff", "\x07", "\ufffd", "▁", "a▁b", "two words", "no\u00a0break", "tab\there"),
-    *("ﬁbrosis", "½", "m²", "µg", "ＤＮＡ", "…", "™", "37°C", "5mg/dL", "p<0.05", "1,5", "(COVID-19),", "¿Qué?"),
-    *("cafe\u0301", "\u0301", "NIÑO", "İyot", "ΟΔΟΣ", "Straße", "l’asthme", "«tos»", "TNF-α", "anti\u00adviral"),
-    *("💊", "fiebre🤒alta", "👩\u200d⚕️", "𓀀𓀁", "\ue000", "糖尿病", "ぜんそく", "당뇨병", "диабет", "سكري", "मधुमेह", "ไข้"),
+    *("", " ", "\u200b", "\u00ad", "\ufeff", "\x07", "\ufffd", "▁", "a▁b"),
+    *("two words", "no\u00a0break", "tab\there", "ﬁbrosis", "½", "m²", "µg", "ＤＮＡ", "…", "™"),
+    *("37°C", "5mg/dL", "p<0.05", "1,5", "(COVID-19),", "¿Qué?", "cafe\u0301", "\u0301", "NIÑO", "İyot"),
+    *("ΟΔΟΣ", "Straße", "l’asthme", "«tos»", "TNF-α", "anti\u00adviral", "💊", "fiebre🤒alta"),
+    *("👩\u200d⚕️", "𓀀𓀁", "\ue000", "糖尿病", "ぜんそく", "당뇨병", "диабет", "سكري", "मधुमेह", "ไข้"),
     *("##ing", "ab" * 50, "ab" * 50 + "a", "ñ" * 100),
-]  # fmt: skip
+]
 
 
 def corpus_words(corpus: Path) -> set[str]:
