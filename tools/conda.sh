@@ -12,7 +12,7 @@ jobs=$(awk -v cores="$(nproc)" '/^MemTotal/ { n = int($2 / 3e6); print (n < 1 ? 
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}
 
 fetch_micromamba() {
-  local url=https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+  local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
   local file=$1 hash
   echo "No micromamba, mamba or conda is on PATH: fetching micromamba into $file" >&2
   curl -fsSL --retry 3 --create-dirs -o "$file.part" "$url"
@@ -27,25 +27,30 @@ package_manager() {
   local name own=$root/.deps/micromamba
   for name in micromamba mamba conda; do
     if type -P "$name" >/dev/null; then
-      CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true command "$name" "$@"
+      command "$name" "$@"
       return
     fi
   done
   [[ -x $own/bin/micromamba ]] || fetch_micromamba "$own/bin/micromamba"
-  MAMBA_ROOT_PREFIX=$own MAMBA_ALWAYS_YES=true "$own/bin/micromamba" "$@"
+  MAMBA_ROOT_PREFIX=$own "$own/bin/micromamba" "$@"
 }
 
-# ensure_environment PREFIX TEXT makes PREFIX the environment that TEXT, an environment file, describes.
-# PREFIX.kdlab.yml records what was asked for, and PREFIX/.complete that it was installed to the end.
+# packages_of FILE prints the dependencies of an environment file. The package managers disagree on how such a file
+# keeps the user's other channels out, and agree on the command line.
+packages_of() { sed -n '/^dependencies:/,$ s/^  - \([^ ]*\).*/\1/p' "$1"; }
+
+# ensure_environment PREFIX PACKAGES makes PREFIX an environment of these packages, one to a line.
+# PREFIX.packages records what was asked for, and PREFIX/.complete that it was installed to the end.
 # An environment that has no such record is the user's own, and is left as it is.
 ensure_environment() {
-  local prefix=${1%/} text=$2
-  [[ -e $prefix && ! -e $prefix.kdlab.yml ]] && return
-  [[ -e $prefix/.complete && $(<"$prefix.kdlab.yml") == "$text" ]] && return
+  local prefix=${1%/} packages
+  [[ -e $prefix && ! -e $prefix.packages ]] && return
+  [[ -e $prefix/.complete && $(<"$prefix.packages") == "$2" ]] && return
   rm -rf "$prefix"
   mkdir -p "$(dirname "$prefix")"
-  echo "$text" >"$prefix.kdlab.yml"
-  package_manager env create --prefix "$prefix" --file "$prefix.kdlab.yml" >&2
+  echo "$2" >"$prefix.packages"
+  mapfile -t packages <<<"$2"
+  package_manager create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
   touch "$prefix/.complete"
 }
 
@@ -61,5 +66,5 @@ ensure_build_environment() {
     # The solver asks the driver for its CUDA version, and a cluster's login node has none.
     type -P nvidia-smi >/dev/null || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
   fi
-  ensure_environment "$KDLAB_ENV" "$(sed "$edit" "$root/environment.yml")"
+  ensure_environment "$KDLAB_ENV" "$(packages_of "$root/environment.yml" | sed "$edit")"
 }

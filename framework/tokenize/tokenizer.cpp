@@ -16,8 +16,8 @@ WordPieceSettings word_piece_settings(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file)) return {};
   try {
     const auto json = nlohmann::json::parse(read_file(file));
-    const auto setting = [&](const char* key, auto fallback) {
-      return json.contains(key) && !json[key].is_null() ? json[key].get<decltype(fallback)>() : fallback;
+    const auto setting = [&](const char* key, const auto& fallback) {
+      return json.contains(key) && !json[key].is_null() ? json.value(key, fallback) : fallback;
     };
     const std::string kind = setting("tokenizer_class", std::string("BertTokenizer"));
     if (!kind.starts_with("BertTokenizer")) {

@@ -41,7 +41,7 @@ TEST_CASE("the official corpus is downloaded once, and a changed file again") {
 }
 
 TEST_CASE("a failed corpus download keeps no file and names the way out") {
-  const Reply reply =
+  Reply reply =
       GENERATE(Reply{404}, Reply{200, "", "<html>Please log in</html>"}, Reply{200, "", "half", true});
   const MockRepository mock([&](const Received&) { return reply; });
   CHECK_THROWS_WITH(fetch_corpus({}),
