@@ -17,7 +17,7 @@ struct EncoderConfig {
 struct TrainingConfig {
   int steps = 0;  // the schedule is given in steps or in epochs; the other is 0
   int epochs = 3;
-  int evaluations = 1;  // how often develop is scored, at even intervals that end on the last step
+  int evaluations = 1;          // how often develop is scored, at even intervals that end on the last step
   std::string select = "best";  // the checkpoint kept: "best" on develop, or "last"
   int batch_size = 40;
   double learning_rate = 5e-5;
@@ -30,7 +30,7 @@ struct TrainingConfig {
   double clip_norm = 1;  // 0 for none
   double dropout = 0.1;
   bool freeze_embeddings = false;
-  int frozen_layers = 0;  // the lowest so many layers keep their weights, and so do the embeddings
+  int frozen_layers = 0;      // the lowest so many layers keep their weights, and so do the embeddings
   bool drop_repeats = false;  // train once on a sentence that occurs several times
   WordSplit words = WordSplit::punctuation;
 };

@@ -18,7 +18,8 @@ struct Experiment {
 /// Reads a TOML file, or the bundled experiment of that name, with all it extends and then the `overrides`,
 /// each KEY=VALUE as after --set. Throws InputError, naming file and line, on any fault.
 /// The [sweep] and [slurm] tables are left to load_table() in tables.h.
-Experiment load_experiment(const std::filesystem::path& config, const std::vector<std::string>& overrides = {});
+Experiment load_experiment(const std::filesystem::path& config,
+                           const std::vector<std::string>& overrides = {});
 
 /// The config with more overrides, checked likewise. A VALUE is TOML, but a string needs no quotes.
 /// Messages name `origin` as the place of the fault.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <thread>
 
 namespace kdlab {
@@ -15,7 +16,8 @@ class Claim {
  public:
   static constexpr const char* file_name = "claim.lock";
 
-  /// Creates the folder and waits until nobody holds it, calling `while_waiting`, which may throw, ten times a second.
+  /// Creates the folder and waits until nobody holds it, calling `while_waiting`, which may throw, ten times
+  /// a second.
   explicit Claim(const std::filesystem::path& folder, const std::function<void()>& while_waiting = {});
   ~Claim();
   Claim(const Claim&) = delete;
@@ -28,5 +30,8 @@ class Claim {
 
 /// Whether anybody, this process included, holds the folder. Writes nothing.
 bool is_claimed(const std::filesystem::path& folder);
+
+/// This machine's host name.
+std::string host_name();
 
 }  // namespace kdlab

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <unordered_map>
 
 #include "framework/config/experiment.h"
 #include "framework/store/labeller_folder.h"
@@ -20,8 +21,9 @@ class Database {
  public:
   enum class Access { read, write };
 
-  /// Writing creates the folder and the schema. Reading changes nothing, and a missing database reads as empty.
-  /// Throws InputError on a file that is no kdlab database or is from a newer kdlab, leaving it untouched.
+  /// Writing creates the folder and the schema. Reading changes nothing, and a missing database reads as
+  /// empty. Throws InputError on a file that is no kdlab database or is from a newer kdlab, leaving it
+  /// untouched.
   explicit Database(std::filesystem::path results, Access access = Access::read);
   ~Database();
 
@@ -30,10 +32,13 @@ class Database {
   /// Every run, oldest first. A run that nobody is running any more is `interrupted`.
   std::vector<Run> runs() const;
   /// The runs with this id, else this name, else of this sweep, else of this group, else the one whose id
-  /// starts so; oldest first. Empty if there is none.
+  /// starts so; oldest first. Empty if there is none. Throws InputError if several ids start so.
   std::vector<Run> find(const std::string& reference) const;
   /// The one run that find() gives. Throws InputError if there is none or there are several, listing them.
   Run run(const std::string& reference) const;
+
+  /// Every run's status as last recorded, by id.
+  std::unordered_map<std::string, Status> recorded_statuses() const;
 
   // The rest take a run's whole id.
 
@@ -54,8 +59,8 @@ class Database {
   /// and `otherwise`, with the message, if neither. Record `running`, under the folder's claim, before the
   /// worker starts.
   Run record(const std::filesystem::path& run_folder, Status otherwise, const std::string& message = "");
-  /// Forgets a run, and the labellers and gold sentences that no other run uses. Removes no file.
-  void forget(const std::string& run);
+  /// Forgets runs, and the gold sentences that no other run uses. Removes no file.
+  void forget(const std::vector<std::string>& runs);
 
  private:
   std::filesystem::path results_;

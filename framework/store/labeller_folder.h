@@ -14,7 +14,7 @@ namespace kdlab {
 
 struct CurvePoint {
   int step = 0;
-  double loss = 0;  // mean training loss since the previous point
+  double loss = 0;       // mean training loss since the previous point
   double precision = 0;  // CoNLL-2005, on develop
   double recall = 0;
   double f1 = 0;

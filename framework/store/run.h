@@ -22,7 +22,8 @@ Status status_named(std::string_view name);
 struct Score {
   std::string split;  // "develop" or "testing"
   int scenario = 1;
-  std::string gold_hash;  // hash_sentences() of the scored gold sentences: equal hashes make scores comparable
+  std::string
+      gold_hash;  // hash_sentences() of the scored gold sentences: equal hashes make scores comparable
   Counts counts;
 };
 

@@ -22,6 +22,8 @@
 #include <vector>
 
 #include "framework/config/config.h"
+#include "framework/store/claim.h"
+#include "framework/store/labeller_folder.h"
 
 namespace kdlab {
 
@@ -68,10 +70,13 @@ std::filesystem::path run_folder(const std::filesystem::path& results, const Run
 std::filesystem::path run_folder(const std::filesystem::path& results, const std::string& id);
 
 /// Returns false, changing nothing, if the folder holds all that is asked for. Otherwise readies it for a
-/// worker, which resumes whatever was begun. Call it under the folder's claim, while no worker is on it.
+/// worker, which resumes whatever was begun. Call it under the folder's claim.
 bool prepare_run(const std::filesystem::path& run_folder, const RunRequest& request);
 
 RunRequest read_run_request(const std::filesystem::path& run_folder);
+
+/// Its group when it was prepared. A later kdlab, with other keys, might compute another.
+std::string read_run_group(const std::filesystem::path& run_folder);
 
 /// Empty until a worker has started.
 std::optional<RunInfo> read_run_info(const std::filesystem::path& run_folder);
@@ -79,7 +84,24 @@ std::optional<RunInfo> read_run_info(const std::filesystem::path& run_folder);
 /// Adds the machine and kdlab's version. Throws if the data or the encoder is not the one requested.
 void write_run_info(const std::filesystem::path& run_folder, const RunInfo& info);
 
-/// Scores one scenario, and writes its submission files and counts. `predicted` has one sentence per gold one.
-void write_scenario(const std::filesystem::path& run_folder, const Scenario& scenario, const Sentences& predicted);
+/// What a worker holds while it works, so that its run shows as running also when no kdlab waits for it.
+Claim claim_as_worker(const std::filesystem::path& run_folder,
+                      const std::function<void()>& while_waiting = {});
+
+/// Whether a kdlab or a worker holds the folder.
+bool is_running(const std::filesystem::path& run_folder);
+
+/// Its labellers' records: as they were when the run finished, else those begun so far.
+std::vector<LabellerRecord> read_run_labellers(const std::filesystem::path& run_folder);
+
+/// What the run has cost, summed over resumptions and reused labellers.
+double read_run_seconds(const std::filesystem::path& run_folder);
+
+std::filesystem::path submission_folder(const std::filesystem::path& run_folder);
+
+/// Scores one scenario, and writes its submission files and counts. `predicted` has one sentence per gold
+/// one.
+void write_scenario(const std::filesystem::path& run_folder, const Scenario& scenario,
+                    const Sentences& predicted);
 
 }  // namespace kdlab

@@ -1,0 +1,127 @@
+// The one place where a key is declared. To add one, give its struct a member and this table a row.
+
+#include "framework/config/keys.h"
+
+namespace kdlab {
+namespace {
+
+using Keys = std::vector<Key>;
+
+Rule at_least(double low) { return {.low = low}; }
+Rule above(double low) { return {.low = low, .low_included = false}; }
+Rule one_of(std::vector<std::string> choices) { return {.choices = std::move(choices)}; }
+
+const Rule anything;
+const Rule share{.low = 0, .high = 1};
+const Rule share_below_one{.low = 0, .high = 1, .high_included = false};
+const Rule share_above_zero{.low = 0, .high = 1, .low_included = false};
+const Rule proper_share{.low = 0, .high = 1, .low_included = false, .high_included = false};
+
+Keys data_keys(DataConfig& c) {
+  return {
+      {"corpus", &c.corpus, anything, R"("ehealthkd-2021", "sample", or a folder or file)", false},
+      {"sentences", &c.sentences, one_of({"lines", "running"}),
+       "Whether each line is a sentence, or the files hold running text"},
+      {"develop_share", &c.develop_share, proper_share,
+       "The share of the documents held out as develop, where the corpus has no such split"},
+      {"testing_share", &c.testing_share, proper_share, "The same for testing"},
+      {"split_seed", &c.split_seed, at_least(0), "The seed of that draw, and of the folds"},
+      {"folds", &c.folds, at_least(0), "3 or more for cross-validation, which replaces the two shares"},
+      {"fold", &c.fold, at_least(1), "The fold that is testing; the next one is develop"},
+  };
+}
+
+Keys encoder_keys(EncoderConfig& c) {
+  return {
+      {"model", &c.model, anything, R"(A name on the Hugging Face hub, a folder, or "tiny-random")", false},
+      {"revision", &c.revision, anything, "The hub's branch, tag or commit", false},
+  };
+}
+
+Keys entity_keys(EntityConfig& c) {
+  return {
+      {"labeller", &c.labeller, one_of({"iob", "dictionary"}), "How entities are found"},
+  };
+}
+
+Keys relation_keys(RelationConfig& c) {
+  return {
+      {"labeller", &c.labeller, one_of({"pair-markers", "dictionary"}), "How relations are found"},
+      {"keep_unrelated", &c.keep_unrelated, share_above_zero,
+       "The share of the unrelated pairs, drawn afresh for each epoch"},
+      {"start_from_entities", &c.start_from_entities, anything, "Start from the entity labeller's encoder"},
+      {"none_bias_given", &c.none_bias_given, anything,
+       "Added to the log-probability of no relation between given entities; retrains nothing"},
+      {"none_bias_predicted", &c.none_bias_predicted, anything, "The same between predicted entities"},
+  };
+}
+
+Keys compute_keys(ComputeConfig& c) {
+  return {
+      {"device", &c.device, one_of({"auto", "cpu", "cuda"}),
+       "Where to compute; auto takes a GPU if it sees one"},
+      {"precision", &c.precision, one_of({"auto", "bf16", "fp32"}),
+       "The precision of training; auto is bf16 where the device has it"},
+      {"prediction", &c.prediction, one_of({"auto", "bf16", "fp32", "int8"}),
+       "The precision of prediction; auto is that of training"},
+      {"threads", &c.threads, {.low = 0, .high = 4096}, "0 for every core that the process may use", false},
+      {"checkpoint_seconds", &c.checkpoint_seconds, at_least(0),
+       "The longest that training goes without saving a place to resume from", false},
+  };
+}
+
+}  // namespace
+
+Keys keys_of(TrainingConfig& c) {
+  return {
+      {"steps", &c.steps, at_least(0), "The length of training in batches; setting it clears epochs"},
+      {"epochs", &c.epochs, at_least(0), "The same in passes over the examples; setting it clears steps"},
+      {"evaluations", &c.evaluations, at_least(1),
+       "How often develop is scored, at even intervals that end on the last step"},
+      {"select", &c.select, one_of({"best", "last"}),
+       "The checkpoint kept: the best on develop, or the last"},
+      {"batch_size", &c.batch_size, at_least(1), "Examples per step"},
+      {"learning_rate", &c.learning_rate, above(0), "AdamW's highest rate"},
+      {"head_rate_factor", &c.head_rate_factor, above(0),
+       "Multiplies the rate of the parameters that are not pretrained"},
+      {"warmup", &c.warmup, share,
+       "The share of the steps over which the rate rises; it then falls linearly"},
+      {"beta1", &c.beta1, share_below_one, "AdamW's decay of the mean gradient"},
+      {"beta2", &c.beta2, share_below_one, "AdamW's decay of the mean squared gradient"},
+      {"epsilon", &c.epsilon, above(0), "AdamW's guard against dividing by zero"},
+      {"weight_decay", &c.weight_decay, at_least(0), "AdamW's decoupled weight decay"},
+      {"clip_norm", &c.clip_norm, at_least(0), "The gradient's greatest norm; 0 for no clipping"},
+      {"dropout", &c.dropout, share_below_one, "The share of the activations dropped in training"},
+      {"freeze_embeddings", &c.freeze_embeddings, anything, "Leave the word embeddings as they are"},
+      {"frozen_layers", &c.frozen_layers, at_least(0),
+       "The lowest so many layers keep their weights, and then so do the embeddings"},
+      {"drop_repeats", &c.drop_repeats, anything, "Train once on a sentence that occurs several times"},
+      {"words", &c.words, one_of({"punctuation", "whitespace"}),
+       "Whether punctuation is split from words, or text is split at white space alone"},
+  };
+}
+
+Keys keys_of(Config& c) {
+  Keys all = {
+      {"name", &c.name, anything, "What reports call the run; by default the file's name without .toml"},
+      {"seed", &c.seed, at_least(0), "The seed of the new weights, the order of examples and dropout", false},
+      {"train_on_develop", &c.train_on_develop, anything,
+       R"(Add develop to the training data; needs select = "last")"},
+  };
+  const auto add = [&](const std::string& table, Keys keys) {
+    for (Key& key : keys) {
+      key.name = table + '.' + key.name;
+      all.push_back(std::move(key));
+    }
+  };
+  add("data", data_keys(c.data));
+  add("encoder", encoder_keys(c.encoder));
+  add("entities", entity_keys(c.entities));
+  add("entities", keys_of(c.entities.training));
+  add("relations", relation_keys(c.relations));
+  add("relations", keys_of(c.relations.training));
+  add("compute", compute_keys(c.compute));
+  return all;
+}
+
+}  // namespace kdlab

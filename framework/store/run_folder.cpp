@@ -1,0 +1,166 @@
+#include "framework/store/run_folder.h"
+
+#include <sys/utsname.h>
+
+#include <fstream>
+
+#include "framework/config/experiment.h"
+#include "framework/config/signature.h"
+#include "framework/download/sources.h"
+#include "framework/store/json_file.h"
+
+namespace kdlab {
+
+namespace fs = std::filesystem;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInputs, data_hash, encoder_commit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRequest, develop_only, submission, fresh, inputs, sweep)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInfo, data_hash, encoder_commit, device, precision, threads, labellers,
+                                   prediction_seconds, finished, machine, version)
+
+namespace {
+
+constexpr int no_trial = -1;
+
+struct InfoFile {
+  RunInfo info;
+  std::vector<LabellerRecord>
+      records;                    // copied when the run finishes, since labellers can be pruned or retrained
+  double prediction_seconds = 0;  // of all attempts that finished
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InfoFile, info, records, prediction_seconds)
+
+std::optional<InfoFile> read_info_file(const fs::path& folder) {
+  if (!fs::exists(folder / "info.json")) return std::nullopt;
+  return read_json_file<InfoFile>(folder / "info.json");
+}
+
+std::vector<LabellerRecord> present_records(const fs::path& folder, const RunInfo& info) {
+  std::vector<LabellerRecord> records;
+  for (const std::string& id : info.labellers) {
+    if (auto record = read_labeller_record(labeller_folder(folder / "../..", id))) records.push_back(*record);
+  }
+  return records;
+}
+
+std::string describe_machine() {
+  utsname system{};
+  uname(&system);
+  std::string processor = system.machine;
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; std::getline(processors, line);) {
+    if (!line.starts_with("model name")) continue;
+    processor = line.substr(std::min(line.find(':') + 2, line.size()));
+    break;
+  }
+  return std::format("{} ({}, {} {})", host_name(), processor, system.sysname, system.release);
+}
+
+std::string short_hash(const std::string& text) { return sha256(text).substr(0, 12); }
+
+}  // namespace
+
+RunInputs fetch_inputs(const Config& config) {
+  RunInputs inputs{.data_hash = load_corpus(fetch_corpus(config.data), config.data).hash};
+  if (needs_encoder(config)) inputs.encoder_commit = fetch_encoder(config.encoder).commit;
+  return inputs;
+}
+
+std::string run_group(const RunRequest& request) {
+  const nlohmann::json all = {results_version, config_signature(request.config), request.inputs,
+                              request.sweep, request.trial.value_or(no_trial)};
+  return short_hash(all.dump());
+}
+
+fs::path run_folder(const fs::path& results, const RunRequest& request) {
+  return run_folder(results, short_hash(std::format("{} {}", run_group(request), request.config.seed)));
+}
+
+fs::path run_folder(const fs::path& results, const std::string& id) { return results / "runs" / id; }
+
+fs::path submission_folder(const fs::path& run_folder) { return run_folder / "submission"; }
+
+bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
+  RunRequest next = request;
+  std::optional<InfoFile> file = read_info_file(run_folder);
+  if (file && file->info.finished && !request.fresh) {
+    const RunRequest done = read_run_request(run_folder);
+    next.develop_only = request.develop_only && done.develop_only;
+    next.submission = request.submission || done.submission;
+    if (next.develop_only == done.develop_only && next.submission == done.submission) return false;
+  }
+  // In this order, a kill at any point leaves no result that passes for the new request's.
+  if (file && (file->info.finished || request.fresh)) {
+    file->info.finished = false;
+    if (request.fresh) file->prediction_seconds = 0;
+    write_json_file(run_folder / "info.json", *file);
+  }
+  if (!is_claimed(run_folder / "worker")) {
+    fs::remove_all(run_folder / "scores");
+    fs::remove_all(submission_folder(run_folder));
+  }
+  write_file(run_folder / "config.toml", to_toml(next.config));
+  nlohmann::json json = next;
+  json["trial"] = next.trial.value_or(no_trial);
+  json["group"] = run_group(next);
+  write_json_file(run_folder / "request.json", json);
+  return true;
+}
+
+RunRequest read_run_request(const fs::path& run_folder) {
+  auto request = read_json_file<RunRequest>(run_folder / "request.json");
+  if (const int trial = read_json_file<int>(run_folder / "request.json", "trial"); trial != no_trial)
+    request.trial = trial;
+  request.config = from_toml(read_file(run_folder / "config.toml"), run_folder / "config.toml");
+  return request;
+}
+
+std::string read_run_group(const fs::path& run_folder) {
+  return read_json_file<std::string>(run_folder / "request.json", "group");
+}
+
+std::optional<RunInfo> read_run_info(const fs::path& run_folder) {
+  const std::optional<InfoFile> file = read_info_file(run_folder);
+  return file ? std::optional(file->info) : std::nullopt;
+}
+
+void write_run_info(const fs::path& run_folder, const RunInfo& info) {
+  const auto asked = read_json_file<RunInputs>(run_folder / "request.json", "inputs");
+  const auto differs = [](const std::string& wanted, const std::string& found) {
+    return !wanted.empty() && wanted != found;
+  };
+  if (differs(asked.data_hash, info.data_hash) || differs(asked.encoder_commit, info.encoder_commit)) {
+    throw std::runtime_error(
+        "the corpus or the encoder has changed since the run was started; start it again");
+  }
+  InfoFile file = read_info_file(run_folder).value_or(InfoFile{});
+  file.info = info;
+  file.info.machine = describe_machine();
+  file.info.version = KDLAB_VERSION;
+  if (info.finished) {
+    file.records = present_records(run_folder, info);
+    file.prediction_seconds += info.prediction_seconds;
+  }
+  write_json_file(run_folder / "info.json", file);
+}
+
+Claim claim_as_worker(const fs::path& run_folder, const std::function<void()>& while_waiting) {
+  return Claim(run_folder / "worker", while_waiting);
+}
+
+bool is_running(const fs::path& run_folder) {
+  return is_claimed(run_folder) || is_claimed(run_folder / "worker");
+}
+
+std::vector<LabellerRecord> read_run_labellers(const fs::path& run_folder) {
+  const InfoFile file = read_info_file(run_folder).value_or(InfoFile{});
+  return file.info.finished ? file.records : present_records(run_folder, file.info);
+}
+
+double read_run_seconds(const fs::path& run_folder) {
+  double seconds = read_info_file(run_folder).value_or(InfoFile{}).prediction_seconds;
+  for (const LabellerRecord& record : read_run_labellers(run_folder)) seconds += record.seconds;
+  return seconds;
+}
+
+}  // namespace kdlab
