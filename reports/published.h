@@ -36,7 +36,13 @@ inline constexpr auto published_systems = std::to_array<PublishedSystem>({
 });
 
 /// Score::gold_hash of the official corpus, by scenario.
-inline constexpr std::array<std::string_view, 3> official_testing_hashes = {"", "", ""};
-inline constexpr std::array<std::string_view, 3> official_develop_hashes = {"", "", ""};
+inline constexpr std::array<std::string_view, 3> official_testing_hashes = {
+    "ba0956e9f3f4998ce6a79cfe8f06cb94501963377eccf711e99edc8823ab107a",
+    "f623a31c9114e1977d0d4178c5a49c06132fc95459a96c73641121cdf21583bc",
+    "0c022b53a9cc7f6ee2091057ed11c17e7949c97a42d8b43c702fa5ef6921707a"};
+inline constexpr std::array<std::string_view, 3> official_develop_hashes = {
+    "d4c77e5a1056b5d3ac80221410cf647dc593545be5b76d7178d3e371437cb5e4",
+    "1eed918e67ddf4bb10718fb647aebdb999918244f956246fe312c7aa718e1418",
+    "d4c77e5a1056b5d3ac80221410cf647dc593545be5b76d7178d3e371437cb5e4"};
 
 }  // namespace kdlab
