@@ -59,7 +59,7 @@ Sentences without_places(std::vector<PlacedSentence> placed) {
   return sentences;
 }
 
-void write_brat(const std::filesystem::path& text_file, const Sentences& sentences) {
+BratPair to_brat(const Sentences& sentences) {
   std::string text, annotations;
   StandoffWriter writer;
   std::int64_t offset = 0;
@@ -69,6 +69,11 @@ void write_brat(const std::filesystem::path& text_file, const Sentences& sentenc
     text += sentence.text + '\n';
     offset += std::ssize(decode_utf8(sentence.text)) + 1;
   }
+  return {std::move(text), std::move(annotations)};
+}
+
+void write_brat(const std::filesystem::path& text_file, const Sentences& sentences) {
+  const auto [text, annotations] = to_brat(sentences);
   write_file(text_file, text);
   write_file(annotation_file(text_file), annotations);
 }

@@ -29,7 +29,15 @@ std::vector<PlacedSentence> read_brat_leniently(const std::filesystem::path& tex
 
 Sentences without_places(std::vector<PlacedSentence> placed);
 
-/// Writes NAME.txt, a sentence per line, and NAME.ann. A line break within a sentence becomes a space.
+struct BratPair {
+  std::string text;
+  std::string annotations;
+};
+
+/// A sentence per line. A line break within a sentence becomes a space.
+BratPair to_brat(const Sentences& sentences);
+
+/// Writes that as NAME.txt and NAME.ann.
 void write_brat(const std::filesystem::path& text_file, const Sentences& sentences);
 
 }  // namespace kdlab

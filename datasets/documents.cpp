@@ -87,15 +87,13 @@ std::vector<AnnotatedFile> read_annotated(const fs::path& path, SentenceSplit sp
   std::vector<AnnotatedFile> files;
   for (fs::path& file : files_under(path)) {
     if (alone && file.extension() == ".ann") file.replace_extension(".txt");
-    try {
+    problems.attempt([&] {
       if (const auto format = format_of(file, alone)) {
         auto documents = read_documents(file, *format, split, problems);
         files.push_back(
             {file, alone ? file.filename() : file.lexically_relative(path), *format, std::move(documents)});
       }
-    } catch (const InputError& error) {
-      problems.messages.emplace_back(error.what());
-    }
+    });
   }
   if (files.empty() && problems.messages.size() == earlier) {
     throw InputError(

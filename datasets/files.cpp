@@ -6,23 +6,45 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstring>
 #include <format>
-#include <memory>
 #include <random>
 
 #include "datasets/input_error.h"
 
 namespace kdlab {
-namespace {
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+PendingFile::PendingFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      temporary_(std::format("{}.{:08x}.tmp", path_.string(), std::random_device()())) {
+  if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path());
+  file_.reset(std::fopen(temporary_.c_str(), "wbxe"));
+  require(file_ != nullptr);
+}
 
-}  // namespace
+PendingFile::~PendingFile() {
+  if (file_) std::remove(temporary_.c_str());
+}
+
+void PendingFile::append(std::string_view bytes) {
+  require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+}
+
+const std::filesystem::path& PendingFile::flush() {
+  require(std::fflush(file_.get()) == 0);
+  return temporary_;
+}
+
+void PendingFile::commit() {
+  flush();
+  require(fdatasync(fileno(file_.get())) == 0 && std::rename(temporary_.c_str(), path_.c_str()) == 0);
+  file_.reset();
+}
+
+void PendingFile::require(bool success) const {
+  const int cause = errno;
+  if (!success) throw std::system_error(cause, std::generic_category(), "cannot write " + path_.string());
+}
 
 std::string read_file(const std::filesystem::path& path) {
   const OpenFile file(std::fopen(path.c_str(), "rbe"));
@@ -38,18 +60,9 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::span<const std::string_view> parts) {
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path());
-  const std::string temporary = std::format("{}.{:08x}.tmp", path.string(), std::random_device()());
-  const OpenFile file(std::fopen(temporary.c_str(), "wbxe"));
-  const auto write = [&](std::string_view part) {
-    return part.empty() || std::fwrite(part.data(), part.size(), 1, file.get()) == 1;
-  };
-  if (!file || !std::ranges::all_of(parts, write) || std::fflush(file.get()) != 0 ||
-      fdatasync(fileno(file.get())) != 0 || std::rename(temporary.c_str(), path.c_str()) != 0) {
-    const int cause = errno;
-    std::remove(temporary.c_str());
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-  }
+  PendingFile file(path);
+  for (const std::string_view part : parts) file.append(part);
+  file.commit();
 }
 
 void write_file(const std::filesystem::path& path, std::string_view content) {

@@ -1,11 +1,41 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace kdlab {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenFile = std::unique_ptr<std::FILE, CloseFile>;
+
+/// A file written piece by piece under a temporary name, which replaces `path` only on commit().
+/// The folders above it are created. Every failure throws.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path path);
+  ~PendingFile();
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+
+  void append(std::string_view bytes);
+  /// Hands all that was appended to the system, and gives the temporary file that holds it.
+  const std::filesystem::path& flush();
+  void commit();
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  void require(bool success) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  OpenFile file_;
+};
 
 /// A file's bytes. Throws InputError if it cannot be read.
 std::string read_file(const std::filesystem::path& path);

@@ -128,11 +128,12 @@ std::string to_json_line(const Sentence& sentence, bool confidences) {
   return sentence_json(sentence, confidences).dump();
 }
 
-std::string to_json_line(const PlacedSentence& placed) {
+std::string to_json_line(const PlacedSentence& placed, std::string_view file) {
   OrderedJson json = sentence_json(placed.sentence, true);
+  json["file"] = file;
   json["line"] = placed.line;
   json["offset"] = placed.offset;
-  return json.dump();
+  return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);  // a file's name need not be UTF-8
 }
 
 Sentence from_json_line(std::string_view line) {

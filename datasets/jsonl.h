@@ -9,8 +9,8 @@ namespace kdlab {
 /// `head` and `tail` are entity ids. Entities are numbered T1, T2... unless each has an id of its own.
 std::string to_json_line(const Sentence& sentence, bool confidences = false);
 
-/// The same with confidences, and with the "line" and "offset" at which the sentence starts in its file.
-std::string to_json_line(const PlacedSentence& placed);
+/// The same with confidences, and with the "file", "line" and "offset" at which the sentence starts.
+std::string to_json_line(const PlacedSentence& placed, std::string_view file);
 
 /// The reverse. Only "text" is required, and white space around it is dropped. Throws InputError.
 Sentence from_json_line(std::string_view line);

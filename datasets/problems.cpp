@@ -11,6 +11,14 @@ void Problems::add(std::string_view file, std::size_t line, std::string_view mes
   messages.push_back(std::format("{}:{}: {}", file, line, message));
 }
 
+void Problems::attempt(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const InputError& error) {
+    messages.emplace_back(error.what());
+  }
+}
+
 void Problems::throw_if_any() const {
   if (messages.empty()) return;
   const std::size_t shown = std::min<std::size_t>(messages.size(), 5);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,8 @@ struct Problems {
 
   /// Adds "file:line: message".
   void add(std::string_view file, std::size_t line, std::string_view message);
+  /// Runs a step, and adds the message of any InputError that ends it.
+  void attempt(const std::function<void()>& step);
   /// Throws an InputError that gives the first few, if there are any.
   void throw_if_any() const;
 };

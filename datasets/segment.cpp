@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "datasets/input_error.h"
 #include "datasets/input_limits.h"
 #include "datasets/text.h"
 
@@ -62,6 +63,12 @@ void drop_ends_inside(std::vector<Span> hulls, std::vector<int>& ends) {
 }
 
 }  // namespace
+
+SentenceSplit sentence_split_named(std::string_view name) {
+  if (name == "lines") return SentenceSplit::lines;
+  if (name == "running") return SentenceSplit::running;
+  throw InputError(std::format("sentences must be \"lines\" or \"running\", not {}", excerpt(name)));
+}
 
 std::vector<int> sentence_ends(std::u32string_view text, SentenceSplit split) {
   const int size = static_cast<int>(text.size());

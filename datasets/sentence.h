@@ -49,6 +49,9 @@ using Sentences = std::vector<Sentence>;
 /// How a text is cut into sentences: one per line, or by Unicode's rules. Never inside an entity.
 enum class SentenceSplit { lines, running };
 
+/// Throws InputError unless the name is "lines" or "running".
+SentenceSplit sentence_split_named(std::string_view name);
+
 /// The entity's fragments, joined by spaces. Whatever lies outside the sentence is left out.
 std::string text_of(const Entity& entity, const Sentence& sentence);
 

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "datasets/files.h"
-#include "datasets/input_error.h"
 #include "datasets/text.h"
 
 namespace kdlab {
@@ -59,9 +58,9 @@ void draw_splits(std::vector<Sentences> pool, const DataConfig& config, Splits& 
   const int testing = drawn(splits.testing, config.testing_share);
   const int develop = drawn(splits.develop, config.develop_share);
   if (count < config.folds || (config.folds == 0 && testing + develop >= count)) {
-    throw InputError(std::format("{} different documents are too few for {}", count,
-                                 config.folds > 0 ? std::format("{} folds", config.folds)
-                                                  : "training, develop and testing at these shares"));
+    throw TooFewDocuments(std::format("{} different documents are too few for {}", count,
+                                      config.folds > 0 ? std::format("{} folds", config.folds)
+                                                       : "training, develop and testing at these shares"));
   }
   const auto split_of = [&](int rank) -> Sentences& {
     if (config.folds == 0) {
@@ -127,7 +126,7 @@ Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config) {
       append_documents(split == "develop" ? splits.develop : splits.testing, std::move(file.documents));
     }
   }
-  if (pool.empty()) throw InputError("the corpus has no sentences to train on");
+  if (pool.empty()) throw TooFewDocuments("the corpus has no sentences to train on");
   draw_splits(std::move(pool), config, splits);
   return splits;
 }

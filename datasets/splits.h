@@ -2,8 +2,14 @@
 
 #include "datasets/corpus.h"
 #include "datasets/documents.h"
+#include "datasets/input_error.h"
 
 namespace kdlab {
+
+/// Sound files, but too little in them to split.
+struct TooFewDocuments : InputError {
+  using InputError::InputError;
+};
 
 struct Splits {
   Sentences training;

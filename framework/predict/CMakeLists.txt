@@ -1,0 +1,1 @@
+kdlab_library(predict kdlab::store kdlab::download)

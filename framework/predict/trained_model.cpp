@@ -1,0 +1,111 @@
+#include "framework/predict/trained_model.h"
+
+#include <format>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "datasets/files.h"
+#include "datasets/input_error.h"
+#include "framework/store/database.h"
+#include "framework/store/run_folder.h"
+
+namespace kdlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* model_file = "kdlab.json";
+constexpr int model_format = 1;
+
+TrainedModel read_exported(const fs::path& folder) {
+  const fs::path file = folder / model_file;
+  try {
+    const nlohmann::json json = nlohmann::json::parse(read_file(file));
+    if (json.at("format") != model_format) {
+      throw InputError(std::format("{} has format {}, and this kdlab reads format {}", file.string(),
+                                   json.at("format").dump(), model_format));
+    }
+    TrainedModel model{.run = json.at("run"),
+                       .entities = folder / "entities",
+                       .sentences = sentence_split_named(json.at("sentences").get<std::string>()),
+                       .none_bias_given = json.at("none_bias_given"),
+                       .none_bias_predicted = json.at("none_bias_predicted")};
+    if (json.at("relations").get<bool>()) model.relations = folder / "relations";
+    return model;
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError(std::format("{} is damaged: {}", file.string(), error.what()));
+  }
+}
+
+TrainedModel read_run_model(const fs::path& folder) {
+  const std::optional<RunInfo> info = read_run_info(folder);
+  const std::string run = folder.filename();
+  if (!info || info->labellers.empty()) throw InputError(std::format("run {} has no trained model", run));
+  const Config config = read_run_request(folder).config;
+  const auto model_of = [&](const std::string& id) {
+    const fs::path labeller = labeller_folder(folder.parent_path().parent_path(), id);
+    const std::optional<LabellerRecord> record = read_labeller_record(labeller);
+    if (!record || !record->finished || record->diverged) {
+      throw InputError(
+          std::format("run {} has no trained model: its training has not finished, or its labellers "
+                      "were removed",
+                      run));
+    }
+    return labeller / "model";
+  };
+  TrainedModel model{.run = run,
+                     .entities = model_of(info->labellers[0]),
+                     .sentences = config.data.sentences,
+                     .none_bias_given = config.relations.none_bias_given,
+                     .none_bias_predicted = config.relations.none_bias_predicted};
+  if (info->labellers.size() > 1) model.relations = model_of(info->labellers[1]);
+  return model;
+}
+
+}  // namespace
+
+TrainedModel read_trained_model(const fs::path& folder) {
+  TrainedModel model = fs::exists(folder / model_file) ? read_exported(folder) : read_run_model(folder);
+  for (const fs::path& labeller : {model.entities, model.relations.value_or(model.entities)}) {
+    if (!fs::is_directory(labeller))
+      throw InputError(std::format("the model's folder {} is missing", labeller.string()));
+  }
+  return model;
+}
+
+fs::path find_model_folder(const std::string& reference, const fs::path& results) {
+  if (fs::exists(fs::path(reference) / model_file)) return reference;
+  const Database database(results);
+  if (fs::is_directory(reference) && database.find(reference).empty()) {
+    throw InputError(std::format("{} has no {}, so it is no exported model, and no run has that name",
+                                 reference, model_file));
+  }
+  return run_folder(results, database.run(reference).id);
+}
+
+void export_model(const TrainedModel& model, const fs::path& folder) {
+  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
+    throw InputError(std::format("{} exists already; export to a new or empty folder", folder.string()));
+  }
+  const fs::path target = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
+  const fs::path temporary = std::format("{}.{:08x}.tmp", target.string(), std::random_device()());
+  const nlohmann::ordered_json json{
+      {"format", model_format},
+      {"run", model.run},
+      {"relations", model.relations.has_value()},
+      {"sentences", model.sentences == SentenceSplit::lines ? "lines" : "running"},
+      {"none_bias_given", model.none_bias_given},
+      {"none_bias_predicted", model.none_bias_predicted}};
+  try {
+    write_file(temporary / model_file, json.dump(2) + '\n');
+    fs::copy(model.entities, temporary / "entities", fs::copy_options::recursive);
+    if (model.relations) fs::copy(*model.relations, temporary / "relations", fs::copy_options::recursive);
+    fs::rename(temporary, target);
+  } catch (...) {
+    std::error_code ignored;
+    fs::remove_all(temporary, ignored);
+    throw;
+  }
+}
+
+}  // namespace kdlab

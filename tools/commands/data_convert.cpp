@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+#include <map>
+
+#include "datasets/brat.h"
+#include "datasets/conll.h"
+#include "datasets/files.h"
+#include "datasets/jsonl.h"
+#include "datasets/splits.h"
+#include "datasets/text.h"
+#include "tools/cli/text_options.h"
+
+namespace kdlab {
+namespace {
+
+using ConvertedFiles = std::map<std::filesystem::path, std::string>;
+
+/// A BRAT pair keeps its text as it is, and with it its offsets, ids and relations across sentences.
+BratPair converted_pair(AnnotatedFile& file) {
+  if (file.format != Format::brat) {
+    Sentences sentences;
+    append_documents(sentences, std::move(file.documents));
+    return to_brat(sentences);
+  }
+  Problems problems;
+  AnnotatedText whole = load_brat(file.path, Reading::strict, problems);
+  problems.throw_if_any();
+  const Sentence all{encode_utf8(whole.text), std::move(whole.entities), std::move(whole.relations)};
+  return {all.text, StandoffWriter(true).lines(all, 0)};
+}
+
+ConvertedFiles convert_to_brat(std::vector<AnnotatedFile> files, const std::filesystem::path& out) {
+  const bool names_file = out.extension() == ".txt" || out.extension() == ".ann";
+  ConvertedFiles converted;
+  for (AnnotatedFile& file : files) {
+    std::filesystem::path text_file = names_file ? out : out / file.name;
+    text_file.replace_extension(".txt");
+    if (converted.contains(text_file)) {
+      throw InputError(
+          std::format("{} and another file would both become {}", file.path.string(), text_file.string()));
+    }
+    BratPair pair = converted_pair(file);
+    converted[text_file] = std::move(pair.text);
+    converted[annotation_file(text_file)] = std::move(pair.annotations);
+  }
+  return converted;
+}
+
+/// Says on standard error what the format cannot hold.
+std::string convert_to_lines(const std::vector<AnnotatedFile>& files, bool conll) {
+  std::vector<const Sentences*> documents;
+  for (const AnnotatedFile& file : files) {
+    for (const Sentences& document : file.documents) documents.push_back(&document);
+  }
+  const bool marks_documents =
+      conll && documents.size() > 1 && std::ranges::any_of(documents, [](auto* d) { return d->size() > 1; });
+  std::string lines;
+  int entities = 0;
+  std::size_t relations = 0;
+  for (const Sentences* document : documents) {
+    if (marks_documents) lines += "-DOCSTART-\tO\n\n";
+    for (const Sentence& sentence : *document) {
+      lines += conll ? to_conll(sentence, entities) : to_json_line(sentence) + '\n';
+      relations += sentence.crossing.size() + (conll ? sentence.relations.size() : 0);
+    }
+  }
+  if (entities > 0) std::cerr << "Entities that IOB tags cannot hold exactly: " << entities << '\n';
+  if (relations > 0)
+    std::cerr << (conll ? "Relations" : "Relations across sentences") << " left out: " << relations << '\n';
+  return lines;
+}
+
+void write_converted(const ConvertedFiles& converted) {
+  for (const auto& [path, content] : converted) {
+    if (!std::filesystem::exists(path)) continue;
+    if (!std::filesystem::is_regular_file(path) ||
+        (!std::filesystem::is_empty(path) && read_file(path) != content)) {
+      throw InputError(
+          std::format("will not overwrite {}; remove it or choose another --out", path.string()));
+    }
+  }
+  for (const auto& [path, content] : converted) write_file(path, content);
+}
+
+void run_data_convert(const po::variables_map& values) {
+  const std::string to = values["to"].as<std::string>();
+  if (to != "brat" && to != "conll" && to != "jsonl") {
+    throw InputError(std::format("--to must be brat, conll or jsonl, not {}", excerpt(to)));
+  }
+  if (to == "brat" && !values.contains("out"))
+    throw InputError("--to brat writes pairs of files: give --out DIR");
+  std::filesystem::path path = values["path"].as<std::string>();
+  if (has_official_layout(path)) path /= "ref";
+  Problems problems;
+  std::vector<AnnotatedFile> files =
+      read_annotated(path, sentences_option(values, SentenceSplit::lines), problems);
+  problems.throw_if_any();
+  if (!values.contains("out")) {
+    std::cout << convert_to_lines(files, to == "conll");
+    return;
+  }
+  const std::filesystem::path out = values["out"].as<std::string>();
+  write_converted(to == "brat" ? convert_to_brat(std::move(files), out)
+                               : ConvertedFiles{{out, convert_to_lines(files, to == "conll")}});
+}
+
+const Registration data_convert_command({
+    .name = "data convert",
+    .usage = "PATH --to brat|conll|jsonl [--out PATH] [--sentences lines|running]",
+    .summary = "Convert a file or a folder between BRAT, CoNLL and JSONL",
+    .example = "kdlab data convert my-corpus --to jsonl --out my-corpus.jsonl",
+    .declare =
+        [](Options& options) {
+          options.positional("path");
+          auto add = options.named.add_options();
+          add("to", po::value<std::string>()->required()->value_name("FORMAT"), "brat, conll or jsonl");
+          add("out", po::value<std::string>()->value_name("PATH"),
+              "a folder for brat; for the others a file, in place of standard output");
+          declare_sentences(options);
+        },
+    .run = run_data_convert,
+});
+
+}  // namespace
+}  // namespace kdlab
