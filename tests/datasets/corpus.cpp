@@ -1,0 +1,133 @@
+#include "datasets/corpus.h"
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <format>
+#include <map>
+#include <set>
+
+#include "tests/support/refusal.h"
+#include "tests/support/support.h"
+
+namespace kdlab::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+/// Documents of two sentences, each of which starts with the document's number.
+void write_documents(const TempDir& folder, const std::string& under, int first, int count,
+                     bool relations = true) {
+  for (int i = first; i < first + count; ++i) {
+    folder.write(std::format("{}/d{}.txt", under, i), std::format("{0:02} tos\n{0:02} fin\n", i));
+    folder.write(std::format("{}/d{}.ann", under, i), std::format("T1\tN 0 2\t{:02}\nT2\tS 3 6\ttos\n{}", i,
+                                                                  relations ? "R1\tr Arg1:T1 Arg2:T2" : ""));
+  }
+}
+
+std::set<int> documents_in(const Sentences& sentences) {
+  std::set<int> numbers;
+  for (const Sentence& sentence : sentences) numbers.insert(std::stoi(sentence.text));
+  return numbers;
+}
+
+TEST_CASE("the official corpus has its published sizes, sources and languages") {
+  const Corpus corpus = load_corpus(official_corpus());
+  std::size_t entities = 0, relations = 0;
+  for (const Sentence& sentence : corpus.training) {
+    entities += sentence.entities.size();
+    relations += sentence.relations.size();
+  }
+  CHECK(corpus.training.size() == 1500);
+  CHECK(entities == 11117);
+  CHECK(relations == 10415);
+  CHECK(std::ranges::count(corpus.develop, "en", &Sentence::language) == 50);
+  REQUIRE(corpus.scenarios.size() == 6);
+  std::map<std::string, int> origins;
+  for (const Scenario& scenario : corpus.scenarios) {
+    for (const Sentence& sentence : scenario.gold) {
+      if (scenario.split == "testing" && is_scored(scenario, sentence))
+        ++origins[sentence.source + ' ' + sentence.language];
+    }
+  }
+  CHECK(origins == std::map<std::string, int>{{"cord en", 150}, {"medline es", 75}, {"wikinews es", 75}});
+}
+
+TEST_CASE("a seeded split keeps documents whole and depends on its seed") {
+  const TempDir folder;
+  write_documents(folder, ".", 0, 20);
+  const Corpus corpus = load_corpus(folder.path());
+  REQUIRE(corpus.scenarios.size() == 6);
+  const Scenario& testing = corpus.scenarios.back();
+  CHECK(documents_in(corpus.training).size() == 16);
+  CHECK(documents_in(corpus.develop).size() == 2);
+  CHECK(documents_in(testing.gold).size() == 2);
+  CHECK(corpus.training.size() + corpus.develop.size() + testing.gold.size() == 40);
+  CHECK(is_scored(testing, {"no annotations"}));
+  CHECK(load_corpus(folder.path()).hash == corpus.hash);
+  CHECK(load_corpus(folder.path(), {.split_seed = 2}).hash != corpus.hash);
+}
+
+TEST_CASE("each document is tested in exactly one fold") {
+  const TempDir folder;
+  write_documents(folder, ".", 0, 10, false);
+  std::multiset<int> tested;
+  for (int fold = 1; fold <= 4; ++fold) {
+    const Corpus corpus = load_corpus(folder.path(), {.folds = 4, .fold = fold});
+    REQUIRE(corpus.scenarios.size() == 2);  // no relations
+    CHECK(corpus.scenarios[1].number == 2);
+    for (const int document : documents_in(corpus.scenarios[1].gold)) {
+      tested.insert(document);
+      CHECK_FALSE(documents_in(corpus.training).contains(document));
+      CHECK_FALSE(documents_in(corpus.develop).contains(document));
+    }
+  }
+  CHECK(tested == std::multiset{0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
+}
+
+TEST_CASE("named splits are kept, and a missing one is drawn from training") {
+  const TempDir folder;
+  write_documents(folder, "Train", 0, 5);
+  write_documents(folder, "test/deeper", 5, 2);
+  folder.write("test/._d5.txt", "\xFF");
+  const Corpus corpus = load_corpus(folder.path());
+  CHECK(documents_in(corpus.scenarios.back().gold) == std::set{5, 6});
+  CHECK(documents_in(corpus.training).size() == 4);
+  CHECK_THAT(refusal([&] { load_corpus(folder.path(), {.folds = 3}); }),
+             ContainsSubstring("folds cannot be drawn"));
+  write_documents(folder, "testb", 7, 1);
+  CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("d7.txt is in no split"));
+}
+
+TEST_CASE("CoNLL files make a corpus of entities") {
+  const TempDir folder;
+  folder.write("train.txt", "1 B-X\n\n2 O\n");
+  folder.write("valid.conll", "3 B-X\n");
+  folder.write("test.iob", "4 B-X\n");
+  const Corpus corpus = load_corpus(folder.path());
+  CHECK(documents_in(corpus.training) == std::set{1, 2});
+  REQUIRE(corpus.scenarios.size() == 2);
+  CHECK(documents_in(corpus.scenarios[0].gold) == std::set{3});
+  CHECK(documents_in(corpus.scenarios[1].gold) == std::set{4});
+}
+
+TEST_CASE("a corpus that cannot be used says why") {
+  const TempDir folder;
+  const auto why = [&] { return refusal([&] { load_corpus(folder.path()); }); };
+  CHECK_THAT(why(), ContainsSubstring("holds no"));
+  write_documents(folder, ".", 0, 2);
+  CHECK_THAT(why(), ContainsSubstring("2 different documents are too few"));
+  folder.write("lone.txt", "text");
+  folder.write("orphan.ann", "");
+  CHECK_THAT(why(), ContainsSubstring("expected lone.ann") && ContainsSubstring("expected orphan.txt"));
+}
+
+TEST_CASE("the hash follows annotations, not ids") {
+  const std::string hash = hash_sentences({{"a b", {{"X", {{0, 1}}, "T1"}}}});
+  CHECK(hash_sentences({{"a b", {{"X", {{0, 1}}, "T9"}}}}) == hash);
+  CHECK(hash_sentences({{"a b", {{"Y", {{0, 1}}, "T1"}}}}) != hash);
+  CHECK(hash_sentences({{"a b", {{"X", {{0, 3}}, "T1"}}}}) != hash);
+}
+
+}  // namespace
+}  // namespace kdlab::test

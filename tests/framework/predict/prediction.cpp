@@ -1,0 +1,158 @@
+#include "framework/predict/prediction.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <sstream>
+
+#include "datasets/brat.h"
+#include "datasets/files.h"
+#include "datasets/text.h"
+#include "framework/predict/text_stream.h"
+#include "framework/predict/trained_model.h"
+#include "tests/support/random_sentences.h"
+#include "tests/support/refusal.h"
+#include "tests/support/support.h"
+
+namespace kdlab::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+/// Stands in for a model: every "tos" is an entity unless some are given, and the first two are related.
+void mark_coughs(Sentences& sentences) {
+  for (Sentence& sentence : sentences) {
+    const bool given = !sentence.entities.empty();
+    for (const Word& word : split_words(sentence.text)) {
+      if (!given && word.text == "tos") sentence.entities.push_back({"Sign", {word.span}, "", 0.5F});
+    }
+    if (sentence.entities.size() > 1) sentence.relations.push_back({"causes", 0, 1});
+  }
+}
+
+std::string predict_coughs(const PredictionJob& job) {
+  std::ostringstream printed;
+  predict_files(job, mark_coughs, printed);
+  return printed.str();
+}
+
+using PlacedTexts = std::vector<std::tuple<std::string, std::int64_t, std::size_t>>;
+
+void add_placed(PlacedTexts& texts, const std::vector<PlacedSentence>& batch) {
+  for (const PlacedSentence& placed : batch)
+    texts.emplace_back(placed.sentence.text, placed.offset, placed.line);
+}
+
+TEST_CASE("a stream gives the sentences of the whole text, wherever its blocks end") {
+  const std::vector<std::string> joints{". El ", ".\r\n",        "\n",         "\r\n\r\n",
+                                        "? ",    " etc. 12 34 ", ". Mr. Roe ", "\n \n\n"};
+  std::string text = "\uFEFF";
+  std::mt19937 random(5);
+  for (const Sentence& sentence : random_sentences(5, 60))
+    text += sentence.text + joints[random() % joints.size()];
+  for (const SentenceSplit split : {SentenceSplit::lines, SentenceSplit::running}) {
+    const std::u32string whole = decode_utf8(text);
+    Problems problems;
+    PlacedTexts expected;
+    add_placed(expected, cut_sentences({whole}, sentence_ends(whole, split), Reading::strict, "", problems));
+    REQUIRE(expected.size() > 20);
+    for (const std::size_t block : {1, 7, 100, 100'000}) {
+      std::size_t next = 0;
+      const auto read = [&] {
+        return text.substr(std::min(std::exchange(next, next + block), text.size()), block);
+      };
+      PlacedTexts streamed;
+      stream_sentences(read, "", split, [&](const auto& batch) { add_placed(streamed, batch); });
+      CHECK(streamed == expected);
+    }
+  }
+}
+
+TEST_CASE("an endless sentence is refused without being read to its end") {
+  for (const SentenceSplit split : {SentenceSplit::lines, SentenceSplit::running}) {
+    CHECK_THAT(refusal([&] {
+                 stream_sentences([] { return std::string(30'000, 'a'); }, "f", split, [](const auto&) {});
+               }),
+               ContainsSubstring("f:1: a sentence is over the limit"));
+  }
+}
+
+TEST_CASE("predictions refer to each file as it is") {
+  const TempDir folder;
+  const std::string text = "\uFEFF🙂 tos\r\n\r\n  tos y tos";
+  folder.write("in/deep/a.txt", text);
+  folder.write("in/empty.txt", "");
+  for (int time = 0; time < 2; ++time) predict_coughs({folder / "in", folder / "in/out"});
+  CHECK(read_file(folder / "in/out/deep/a.txt") == text);
+  CHECK(read_file(folder / "in/out/deep/a.ann") ==
+        "T1\tSign 3 6\ttos\nT2\tSign 12 15\ttos\nT3\tSign 18 21\ttos\nR1\tcauses Arg1:T2 Arg2:T3\n");
+  CHECK(read_file(folder / "in/out/empty.ann").empty());
+  CHECK_FALSE(std::filesystem::exists(folder / "in/out/out"));
+  CHECK_THAT(read_file(folder / "in/out/annotation.conf"),
+             ContainsSubstring("[entities]\nSign\n") &&
+                 ContainsSubstring("\ncauses\tArg1:<ENTITY>, Arg2:<ENTITY>\n"));
+
+  const std::string printed = predict_coughs({folder / "in"});
+  CHECK_THAT(printed, ContainsSubstring(R"("spans":[[2,5]],"text":"tos","confidence":0.5})") &&
+                          ContainsSubstring(R"(a.txt","line":3,"offset":12})"));
+  predict_coughs({.input = folder / "in/deep", .out = folder / "json", .jsonl = true});
+  CHECK(printed.starts_with(read_file(folder / "json/a.jsonl")));
+}
+
+TEST_CASE("given entities keep their ids and places") {
+  const TempDir folder;
+  folder.write("a.ann", "T8\tX 3 4\tb\nT5\tY 5 10\tc d\nR1\told Arg1:T5 Arg2:T8\n");
+  predict_coughs(
+      {.input = folder.write("a.txt", "a\r\nb c \r\nd\r\n"), .out = folder / "out", .given_entities = true});
+  CHECK(read_file(folder / "out/a.ann") ==
+        "T8\tX 3 4\tb\nT5\tY 5 7;9 10\tc  d\nR1\tcauses Arg1:T8 Arg2:T5\n");
+}
+
+TEST_CASE("only untouched predictions are overwritten") {
+  const TempDir folder;
+  const PredictionJob in_place{folder.path(), folder.path()};
+  folder.write("annotation.conf", "mine");
+  folder.write("a.txt", "tos");
+  predict_coughs(in_place);
+  folder.write("a.txt", "la tos");
+  predict_coughs(in_place);
+  CHECK(read_file(folder / "a.ann") == "T1\tSign 3 6\ttos\n");
+  CHECK(read_file(folder / "annotation.conf") == "mine");
+
+  const TempDir other;
+  CHECK_THAT(refusal([&] { predict_coughs({other.write("a.txt", "otra"), folder.path()}); }),
+             ContainsSubstring("will not overwrite") && ContainsSubstring("a.txt"));
+  folder.write("a.ann", "T1\tCorrected 3 6\ttos\n");
+  folder.write("0.txt", "tos");
+  CHECK_THAT(refusal([&] { predict_coughs(in_place); }), ContainsSubstring("will not overwrite"));
+  CHECK(read_file(folder / "a.ann") == "T1\tCorrected 3 6\ttos\n");
+  CHECK_FALSE(std::filesystem::exists(folder / "0.ann"));
+}
+
+TEST_CASE("a file that turns out not to be UTF-8 leaves nothing behind") {
+  const TempDir folder;
+  const auto input = folder.write("a.txt", std::string(40'000, '\n') + "ni\xF1o");
+  CHECK_THAT(refusal([&] { predict_coughs({input, folder / "out"}); }),
+             ContainsSubstring("a.txt:40001: not UTF-8"));
+  CHECK(std::filesystem::is_empty(folder / "out"));
+}
+
+TEST_CASE("an exported model is read back, and replaces nothing") {
+  const TempDir folder;
+  const TrainedModel model{"run",
+                           folder.write("e/weights", "1").parent_path(),
+                           folder.write("r/weights", "2").parent_path(),
+                           SentenceSplit::running,
+                           0.5,
+                           -1};
+  export_model(model, folder / "model/");
+  const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
+  CHECK(read_file(read.entities / "weights") + read_file(read.relations.value() / "weights") == "12");
+  CHECK(std::tie(read.sentences, read.none_bias_given, read.none_bias_predicted) ==
+        std::tie(model.sentences, model.none_bias_given, model.none_bias_predicted));
+  CHECK_THAT(refusal([&] { export_model(model, folder / "e"); }), ContainsSubstring("exists already"));
+  folder.write("model/kdlab.json", R"({"format": 2})");
+  CHECK_THAT(refusal([&] { read_trained_model(folder / "model"); }), ContainsSubstring("has format 2"));
+}
+
+}  // namespace
+}  // namespace kdlab::test

@@ -1,0 +1,37 @@
+// The input is a text and its annotations, separated by a form feed.
+
+#include "datasets/brat.h"
+
+#include <cstdlib>
+
+#include "datasets/input_error.h"
+#include "datasets/iob.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace kdlab;
+  const std::string_view input(data, size), text = input.substr(0, input.find('\f'));
+  const std::string_view annotations = input.substr(std::min(text.size() + 1, size));
+  const auto read = [](std::string_view text, std::string_view annotations, Reading reading,
+                       SentenceSplit split) {
+    Problems problems;
+    auto placed =
+        brat_sentences(parse_brat(text, annotations, "f", reading, problems), split, reading, "f", problems);
+    return problems.messages.empty() ? without_places(std::move(placed)) : Sentences();
+  };
+  Sentences sentences;
+  try {
+    to_brat(read(text, annotations, Reading::lenient, SentenceSplit::lines));
+    sentences =
+        read(text, annotations, Reading::strict, size % 2 ? SentenceSplit::lines : SentenceSplit::running);
+  } catch (const InputError&) {
+    return 0;
+  }
+  // Whatever is accepted can be tagged, and written as files that are accepted too.
+  for (const Sentence& sentence : sentences) to_iob(sentence.entities, split_words(sentence.text));
+  const BratPair written = to_brat(sentences);
+  if (read(written.text, written.annotations, Reading::strict, SentenceSplit::lines).size() !=
+      sentences.size())
+    std::abort();
+  return 0;
+}

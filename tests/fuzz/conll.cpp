@@ -1,0 +1,26 @@
+#include "datasets/conll.h"
+
+#include <cstdlib>
+
+#include "datasets/input_error.h"
+#include "datasets/text.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace kdlab;
+  const std::string_view text(data, size);
+  try {
+    decode_utf8(text);  // as reading the file does
+  } catch (const InputError&) {
+    return 0;
+  }
+  Problems problems, rereading;
+  parse_conll_predictions(text, "f", problems);
+  // Whatever is read can be written as a file that is accepted.
+  for (const Sentences& document : parse_conll(text, "f", problems)) {
+    int left_out = 0;
+    for (const Sentence& sentence : document) parse_conll(to_conll(sentence, left_out), "f", rereading);
+  }
+  if (!rereading.messages.empty()) std::abort();
+  return 0;
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <random>
+
+#include "datasets/words.h"
+
+namespace kdlab::test {
+
+/// Sentences of awkward words, with entities that nest, overlap and skip words, and relations of every kind.
+/// No two entities of a sentence have the same spans, and no relation is repeated.
+inline Sentences random_sentences(unsigned seed, int count) {
+  static const std::vector<std::string> vocabulary{"asma",  "niño", "e\u0301l", "🙂",  "漢", "x-ray",
+                                                   "(B12)", "\"",   "a;b",      "3,5", "T1", "#"};
+  static const std::vector<std::string> relation_labels{"is-a", "same-as", "causes"};
+  std::mt19937 random(seed);
+  const auto below = [&](std::size_t limit) { return static_cast<int>(random() % limit); };
+  Sentences sentences(count);
+  for (Sentence& sentence : sentences) {
+    sentence.text = "s" + std::to_string(&sentence - sentences.data());
+    for (int i = below(10); i > 0; --i)
+      sentence.text += (below(8) ? " " : "  ") + vocabulary[below(vocabulary.size())];
+    const std::vector<Word> words = split_words(sentence.text);
+    const int size = static_cast<int>(words.size());
+    for (int first = 0; first < size; ++first) {
+      if (below(2)) continue;
+      const int last = std::min(first + below(3), size - 1);
+      Entity entity = entity_over(below(2) ? "Concept" : "Acción", words, first, last);
+      if (below(3) == 0) entity.spans = {{words[first].span.start, words[last].span.end}};
+      if (below(5) == 0 && last + 2 < size) entity.spans.push_back(words[last + 2].span);
+      sentence.entities.push_back(entity);
+    }
+    for (int head = 0; head < std::ssize(sentence.entities); ++head) {
+      for (int tail = 0; tail < std::ssize(sentence.entities); ++tail) {
+        if (below(5) == 0) sentence.relations.push_back({relation_labels[below(3)], head, tail});
+      }
+    }
+  }
+  return sentences;
+}
+
+inline Sentences without_ids(Sentences sentences) {
+  for (Sentence& sentence : sentences) {
+    for (Entity& entity : sentence.entities) entity.id.clear();
+  }
+  return sentences;
+}
+
+}  // namespace kdlab::test

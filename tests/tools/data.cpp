@@ -1,0 +1,84 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "datasets/brat.h"
+#include "datasets/files.h"
+#include "tests/support/random_sentences.h"
+#include "tests/support/support.h"
+
+namespace kdlab::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+TEST_CASE("score prints the organisers' lines and names the best run") {
+  const TempDir folder;
+  const Entity first{"X", {{0, 1}}}, second{"X", {{2, 3}}};
+  write_brat(folder / "gold/scenario2-taskA/output.txt", {{"a b", {first, second}}});
+  write_brat(folder / "submit/run1/scenario2-taskA/output.txt", {{"a b", {first}}});
+  write_brat(folder / "submit/run2/scenario2-taskA/output.txt", {{"a b"}});
+  const auto score = [&](const std::string& submit, const std::string& flag) {
+    return run_kdlab(
+        {"score", "--gold", folder / "gold", "--submit", folder / submit, "--scenarios", "2", flag});
+  };
+  const CommandOutput plain = score("submit", "--prefix=p_");
+  CHECK(plain.out.starts_with(
+      "Scoring scenario 2 on run 1:\n\ncorrect_A: 1\nincorrect_A: 0\npartial_A: 0\nspurious_A: 0\n"
+      "missing_A: 1\n--------------------\nrecall: 0.5\nprecision: 1.0\nf1: 0.6667\n\n"));
+  CHECK_THAT(plain.out, ContainsSubstring("Run 3 not found!"));
+  CHECK_THAT(plain.err, ContainsSubstring("p_scenario2_best:run1\n"));
+  CHECK_THAT(score("submit", "--verbose").out, ContainsSubstring("Keyphrase(text='b'"));
+  const std::string lines = score("submit", "--json").out;
+  CHECK(nlohmann::json::parse(lines.substr(0, lines.find('\n')))["missing_A"] == 1);
+  CHECK(score("gold", "--json").status == 2);
+}
+
+TEST_CASE("score --conll reads the last two columns") {
+  const TempDir folder;
+  const auto file = folder.write("tags", "a B-X S-X\nb B-Y O\n\nc I-Y B-Y\n");
+  CHECK(run_kdlab({"score", "--conll", file}).out ==
+        "correct: 2\npredicted: 2\ngold: 3\n--------------------\nrecall: 0.6667\nprecision: 1.0\nf1: 0.8\n");
+  const CommandOutput refused = run_kdlab({"score", "--conll", folder.write("two", "a B-X\n")});
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, ContainsSubstring("two:1: "));
+}
+
+TEST_CASE("data check lists every problem, overlap and unseen labels") {
+  const TempDir folder;
+  write_brat(folder / "train/a.txt", {{"a b", {{"X", {{0, 1}}}}}});
+  write_brat(folder / "dev/a.txt", {{"a b", {{"X", {{0, 1}}}, {"New", {{2, 3}}}}}});
+  write_brat(folder / "test/a.txt", {{"c", {{"X", {{0, 1}}}}}});
+  const CommandOutput sound = run_kdlab({"data", "check", folder.path(), "--json"});
+  REQUIRE(sound.status == 0);
+  const auto develop = nlohmann::json::parse(sound.out)["splits"]["develop"];
+  CHECK(develop["sentences_also_in"]["training"] == 1);
+  CHECK(develop["unseen_in_training"] == nlohmann::json{"New"});
+  CHECK(develop["best_f1"]["scenario2"] == 2.0 / 3);
+
+  folder.write("train/a.ann", "T1\tX 0 1\ta\nT2\tX 2 3\tz\nR1\tr Arg1:T1 Arg2:T7\n");
+  folder.write("test/a.txt", "\xE9");
+  const CommandOutput faulty = run_kdlab({"data", "check", folder.path()});
+  CHECK(faulty.status == 2);
+  CHECK_THAT(faulty.out, ContainsSubstring("train/a.ann:2: ") && ContainsSubstring("train/a.ann:3: ") &&
+                             ContainsSubstring("test/a.txt:1: not UTF-8"));
+}
+
+TEST_CASE("data convert goes round, and overwrites nothing") {
+  const TempDir folder;
+  const Sentences sentences = random_sentences(6, 50);
+  write_brat(folder / "a.txt", sentences);
+  const auto convert = [&](const char* from, const char* format, const char* out) {
+    return run_kdlab({"data", "convert", folder / from, "--to", format, "--out", folder / out});
+  };
+  REQUIRE(convert("a.ann", "jsonl", "b.jsonl").status == 0);
+  REQUIRE(convert("b.jsonl", "brat", "c").status == 0);
+  REQUIRE(convert("c", "brat", "d").status == 0);
+  CHECK(without_ids(read_brat(folder / "d/b.txt")) == sentences);
+  CHECK_THAT(convert("d", "conll", "e.conll").err, ContainsSubstring("Relations left out"));
+  CHECK(convert("e.conll", "brat", "a.txt").status == 2);
+  CHECK(without_ids(read_brat(folder / "a.txt")) == sentences);
+}
+
+}  // namespace
+}  // namespace kdlab::test
