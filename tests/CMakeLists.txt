@@ -22,3 +22,8 @@ foreach(folder IN LISTS folders)
   endif()
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endforeach()
+
+if(TARGET test_kernels)
+  add_test(NAME "kernels: all again with dispatch limited to AVX2" COMMAND test_kernels)
+  set_tests_properties("kernels: all again with dispatch limited to AVX2" PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
+endif()

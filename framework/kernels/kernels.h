@@ -1,0 +1,77 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace kdlab {
+
+using at::Tensor;
+
+/// int8 applies to the products of prediction alone.
+enum class Precision { fp32, bf16, int8 };
+
+/// A weight. The optimiser keeps `working` equal to `value`.
+struct Parameter {
+  std::string name;
+  Tensor value;    // fp32
+  Tensor working;  // what operations read and gradients flow to: a bf16 copy, or the memory of `value` itself
+  bool pretrained = true;
+  bool trained = true;
+};
+
+/// A matrix laid out for prediction by the Kernels that will multiply with it.
+struct PackedWeight {
+  virtual ~PackedWeight() = default;
+  /// rows [n, in] times the matrix, plus the bias: [n, out], in the type of `rows`. Records no gradient.
+  virtual Tensor apply(const Tensor& rows, const Tensor& bias) const = 0;
+};
+
+/// Sequences stored one after another as the rows of one matrix, without padding.
+struct Packing {
+  std::vector<int> starts{0};  // each sequence's first row, and last the number of rows
+
+  int sequences() const { return static_cast<int>(starts.size()) - 1; }
+  int length(int sequence) const { return starts[sequence + 1] - starts[sequence]; }
+};
+
+struct AdamStep {
+  double rate = 0;
+  double beta1 = 0;
+  double beta2 = 0;
+  double epsilon = 0;
+  double weight_decay = 0;
+  int number = 1;  // counted from 1
+};
+
+/// The operations that a training step and a prediction spend their time in. Rows and matrices are all fp32
+/// or all bf16; vectors are fp32. Dropout masks are drawn from libtorch's default generator.
+struct Kernels {
+  /// rows [n, in], weight [out, in] -> [n, out]
+  Tensor (*linear)(const Tensor& rows, const Tensor& weight, const Tensor& bias);
+  std::unique_ptr<PackedWeight> (*pack)(const Tensor& fp32_weight, Precision precision);
+  Tensor (*gelu)(const Tensor& rows);
+  /// Self-attention within each sequence. qkv [n, 3 * width]: queries, keys, values -> [n, width]
+  Tensor (*attention)(const Tensor& qkv, const Packing& packing, int heads, double dropout);
+  /// layer_norm(dropout(rows) + residual)
+  Tensor (*add_norm)(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
+                     double epsilon, double dropout);
+  /// The Euclidean norm of all the tensors' elements, as an fp32 scalar.
+  Tensor (*norm)(const std::vector<Tensor>& tensors);
+  /// One AdamW update of a parameter and its two moments, from its gradient times the scalar `scale`.
+  void (*adamw)(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& scale,
+                const AdamStep& step);
+};
+
+/// Written with ordinary libtorch operations: the CUDA path, and the reference for the tuned ones.
+const Kernels& plain_kernels();
+
+/// For the CPU, on oneDNN and Highway.
+const Kernels& tuned_kernels();
+
+/// Whether this processor multiplies bf16 natively.
+bool cpu_has_bf16();
+
+}  // namespace kdlab

@@ -1,0 +1,86 @@
+#include <ATen/ATen.h>
+#include <c10/core/GradMode.h>
+
+#include <cmath>
+
+#include "framework/kernels/kernels.h"
+
+namespace kdlab {
+namespace plain {
+namespace {
+
+Tensor linear(const Tensor& rows, const Tensor& weight, const Tensor& bias) {
+  return at::linear(rows, weight, bias.to(rows.scalar_type()));
+}
+
+class CastWeight : public PackedWeight {
+ public:
+  explicit CastWeight(Tensor weight) : weight_(std::move(weight)) {}
+  Tensor apply(const Tensor& rows, const Tensor& bias) const override { return linear(rows, weight_, bias); }
+
+ private:
+  Tensor weight_;
+};
+
+std::unique_ptr<PackedWeight> pack(const Tensor& weight, Precision precision) {
+  TORCH_CHECK(precision != Precision::int8, "int8 needs the tuned kernels");
+  return std::make_unique<CastWeight>(weight.to(precision == Precision::bf16 ? at::kBFloat16 : at::kFloat));
+}
+
+Tensor gelu(const Tensor& rows) { return at::gelu(rows); }
+
+Tensor attention(const Tensor& qkv, const Packing& packing, int heads, double dropout) {
+  const int count = packing.sequences();
+  int longest = 0;
+  for (int s = 0; s < count; ++s) longest = std::max(longest, packing.length(s));
+  std::vector<int64_t> indices;  // of each packed row among the padded ones
+  for (int s = 0; s < count; ++s) {
+    for (int i = 0; i < packing.length(s); ++i) indices.push_back(int64_t{s} * longest + i);
+  }
+  const Tensor places = at::tensor(indices).to(qkv.device(), at::kLong, /*non_blocking=*/true);
+  const Tensor real =
+      at::zeros({count * longest}, qkv.options().dtype(at::kBool)).index_fill_(0, places, true);
+  const auto parts = at::zeros({count * longest, qkv.size(1)}, qkv.options())
+                         .index_copy(0, places, qkv)
+                         .view({count, longest, 3, heads, -1})
+                         .permute({2, 0, 3, 1, 4})
+                         .unbind();  // each [sequence, head, row, feature]
+  return at::scaled_dot_product_attention(parts[0], parts[1], parts[2], real.view({count, 1, 1, longest}),
+                                          dropout)
+      .transpose(1, 2)
+      .reshape({count * longest, -1})
+      .index_select(0, places);
+}
+
+Tensor add_norm(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
+                double epsilon, double dropout) {
+  const Tensor sum = at::dropout(rows, dropout, true).to(at::kFloat) + residual;
+  return at::layer_norm(sum, {rows.size(1)}, gain, bias, epsilon).to(rows.scalar_type());
+}
+
+Tensor norm(const std::vector<Tensor>& tensors) {
+  return at::stack(at::_foreach_norm(tensors, 2, at::kFloat)).norm();
+}
+
+void adamw(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& scale, const AdamStep& step) {
+  const c10::NoGradGuard no_grad;
+  const Tensor gradient = parameter.working.grad().to(at::kFloat) * scale;
+  mean.lerp_(gradient, 1 - step.beta1);
+  square.mul_(step.beta2).addcmul_(gradient, gradient, 1 - step.beta2);
+  const Tensor spread =
+      square.sqrt().div_(std::sqrt(1 - std::pow(step.beta2, step.number))).add_(step.epsilon);
+  if (step.weight_decay > 0) parameter.value.mul_(1 - step.rate * step.weight_decay);
+  parameter.value.addcdiv_(mean, spread, -step.rate / (1 - std::pow(step.beta1, step.number)));
+  if (!parameter.working.is_alias_of(parameter.value)) parameter.working.copy_(parameter.value);
+}
+
+}  // namespace
+}  // namespace plain
+
+const Kernels& plain_kernels() {
+  static const Kernels kernels{plain::linear,   plain::pack, plain::gelu, plain::attention,
+                               plain::add_norm, plain::norm, plain::adamw};
+  return kernels;
+}
+
+}  // namespace kdlab

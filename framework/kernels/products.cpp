@@ -1,0 +1,139 @@
+#include "framework/kernels/products.h"
+
+#include <ATen/ATen.h>
+
+#include <oneapi/dnnl/dnnl.hpp>
+
+#include "framework/kernels/parallel.h"
+
+namespace kdlab {
+namespace {
+
+using dnnl::memory;
+
+const dnnl::engine& engine() {
+  static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
+  return cpu;
+}
+
+memory::data_type type_of(at::ScalarType type) {
+  switch (type) {
+    case at::kFloat:
+      return memory::data_type::f32;
+    case at::kBFloat16:
+      return memory::data_type::bf16;
+    case at::kByte:
+      return memory::data_type::u8;
+    case at::kChar:
+      return memory::data_type::s8;
+    case at::kInt:
+      return memory::data_type::s32;
+    default:
+      TORCH_CHECK(false, "no product of ", type);
+  }
+}
+
+memory wrap(const Tensor& matrix) {
+  TORCH_CHECK(matrix.is_contiguous() || matrix.t().is_contiguous());
+  const auto order = matrix.is_contiguous() ? memory::format_tag::ab : memory::format_tag::ba;
+  return {{matrix.sizes().vec(), type_of(matrix.scalar_type()), order}, engine(), matrix.data_ptr()};
+}
+
+Tensor product(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
+  Tensor out = at::empty({a.size(0), b.get_desc().get_dims()[1]}, type);
+  std::unordered_map<int, memory> arguments{
+      {DNNL_ARG_SRC, wrap(a)}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, wrap(out)}};
+  memory::desc bias_layout;
+  if (bias.defined()) bias_layout = (arguments[DNNL_ARG_BIAS] = wrap(bias.unsqueeze(0))).get_desc();
+  // oneDNN caches the code that it generates for each shape.
+  const dnnl::matmul::primitive_desc plan(engine(), arguments[DNNL_ARG_SRC].get_desc(), b.get_desc(),
+                                          bias_layout, arguments[DNNL_ARG_DST].get_desc());
+  dnnl::stream stream(engine());
+  dnnl::matmul(plan).execute(stream, arguments);
+  stream.wait();
+  return out;
+}
+
+/// weight [out, in] in the layout that oneDNN prefers for a product with many rows.
+memory lay_out(const Tensor& weight, at::ScalarType rows, at::ScalarType weights, at::ScalarType result) {
+  constexpr int many = 1024;
+  const dnnl::matmul::primitive_desc plan(
+      engine(), {{many, weight.size(1)}, type_of(rows), memory::format_tag::ab},
+      {{weight.size(1), weight.size(0)}, type_of(weights), memory::format_tag::any},
+      {{many, weight.size(0)}, type_of(result), memory::format_tag::ab});
+  const Tensor cast = weight.to(weights);
+  memory from = wrap(cast.t());
+  memory to(plan.weights_desc(), engine());
+  dnnl::stream stream(engine());
+  dnnl::reorder(from, to).execute(stream, from, to);
+  stream.wait();
+  return to;
+}
+
+class FloatWeight : public PackedWeight {
+ public:
+  FloatWeight(const Tensor& weight, at::ScalarType type) : weight_(lay_out(weight, type, type, type)) {}
+
+  Tensor apply(const Tensor& rows, const Tensor& bias) const override {
+    return product(rows, weight_, bias, rows.scalar_type());
+  }
+
+ private:
+  memory weight_;
+};
+
+/// Weights with a scale per output, times rows that are given a range each as they come.
+class Int8Weight : public PackedWeight {
+ public:
+  explicit Int8Weight(const Tensor& weight) {
+    // Without VNNI, pairs of products are summed in 16 bits, which weights of 7 bits cannot overflow.
+    const auto isa = dnnl::get_effective_cpu_isa();
+    const bool vnni = isa > dnnl::cpu_isa::avx2 && isa != dnnl::cpu_isa::avx512_core;
+    scales_ = weight.abs().amax(1).clamp_min(1e-20) / (vnni ? 127 : 63);
+    const Tensor codes = (weight / scales_.unsqueeze(1)).round_();
+    sums_ = codes.sum(1);
+    weight_ = lay_out(codes, at::kByte, at::kChar, at::kInt);
+  }
+
+  Tensor apply(const Tensor& rows, const Tensor& bias) const override {
+    const simd::Loops& loops = loops_for(rows);
+    const Tensor codes = at::empty(rows.sizes(), at::kByte);
+    std::vector<float> lows(rows.size(0));
+    std::vector<float> steps(rows.size(0));
+    each_block(rows, [&](int64_t, simd::Rows block) {
+      loops.quantize(block, rows.data_ptr(), codes.data_ptr<uint8_t>(), lows.data(), steps.data());
+    });
+    const Tensor products = product(codes, weight_, {}, at::kInt);
+    Tensor out = at::empty(products.sizes(), rows.scalar_type());
+    each_block(out, [&](int64_t, simd::Rows block) {
+      loops.dequantize(block, products.data_ptr<int32_t>(), lows.data(), steps.data(),
+                       sums_.data_ptr<float>(), scales_.data_ptr<float>(), bias.data_ptr<float>(),
+                       out.data_ptr());
+    });
+    return out;
+  }
+
+ private:
+  memory weight_;
+  Tensor scales_;
+  Tensor sums_;
+};
+
+}  // namespace
+
+Tensor matrix_product(const Tensor& a, const Tensor& b, const Tensor& bias) {
+  return product(a, wrap(b), bias, a.scalar_type());
+}
+
+std::unique_ptr<PackedWeight> pack_for_onednn(const Tensor& weight, Precision precision) {
+  if (precision == Precision::int8) return std::make_unique<Int8Weight>(weight);
+  return std::make_unique<FloatWeight>(weight, precision == Precision::bf16 ? at::kBFloat16 : at::kFloat);
+}
+
+bool cpu_has_bf16() {
+  // An instruction set's value holds the bits of all those that it includes.
+  const auto needed = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & needed) == needed;
+}
+
+}  // namespace kdlab

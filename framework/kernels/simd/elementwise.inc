@@ -1,0 +1,72 @@
+// GELU, sums and the optimiser's update.
+
+struct Normal {
+  Floats below, density;
+};
+
+/// The standard normal distribution at x, within 1e-7 (Abramowitz and Stegun, 26.2.17).
+HWY_INLINE Normal normal(Floats x) {
+  const Floats exponent = hn::Max(x * x * all(-0.5F), all(-60));  // keeps clear of slow subnormal numbers
+  const Floats density =
+      hn::Exp(floats, exponent) * all(std::numbers::inv_sqrtpi_v<float> / std::numbers::sqrt2);
+  const Floats t = all(1) / hn::MulAdd(hn::Abs(x), all(0.2316419F), all(1));
+  Floats series = hn::MulAdd(all(1.330274429F), t, all(-1.821255978F));
+  series = hn::MulAdd(series, t, all(1.781477937F));
+  series = hn::MulAdd(series, t, all(-0.356563782F));
+  series = hn::MulAdd(series, t, all(0.319381530F));
+  const Floats tail = density * series * t;
+  return {hn::IfThenElse(x < all(0), tail, all(1) - tail), density};
+}
+
+template <class T>
+void gelu(Rows rows, const void* in, void* out) {
+  each_vector(rows, [=](int64_t i, int n) HWY_ATTR {
+    const Floats x = load<T>(in, i, n);
+    store<T>(x * normal(x).below, out, i, n);
+  });
+}
+
+template <class T>
+void gelu_backward(Rows rows, const void* in, const void* d_out, void* d_in) {
+  each_vector(rows, [=](int64_t i, int n) HWY_ATTR {
+    const Floats x = load<T>(in, i, n);
+    const Normal at = normal(x);
+    store<T>(load<T>(d_out, i, n) * hn::MulAdd(x, at.density, at.below), d_in, i, n);
+  });
+}
+
+template <class T>
+void add_columns(Rows rows, const void* in, float* sums) {
+  for (int64_t row = rows.first; row < rows.last; ++row) {
+    each_vector(0, rows.width, [=](int64_t i, int n) HWY_ATTR {
+      store<float>(load<float>(sums, i, n) + load<T>(in, row * rows.width + i, n), sums, i, n);
+    });
+  }
+}
+
+template <class T>
+float sum_of_squares(Rows rows, const void* in) {
+  Floats sum = all(0);
+  each_vector(rows, [&](int64_t i, int n) HWY_ATTR {
+    const Floats x = load<T>(in, i, n);
+    sum = sum + x * x;
+  });
+  return hn::ReduceSum(floats, sum);
+}
+
+template <class T>
+void adamw(Rows rows, const Adam& adam) {
+  each_vector(rows, [a = adam](int64_t i, int n) HWY_ATTR {
+    const Floats gradient = load<T>(a.gradient, i, n) * all(a.scale);
+    const Floats mean = hn::MulAdd(load<float>(a.mean, i, n), all(a.beta1), gradient * all(1 - a.beta1));
+    const Floats square =
+        hn::MulAdd(load<float>(a.square, i, n), all(a.beta2), gradient * gradient * all(1 - a.beta2));
+    const Floats change = all(a.rate) * mean / (hn::Sqrt(square) + all(a.epsilon));
+    const Floats value = hn::MulSub(load<float>(a.value, i, n), all(a.shrink), change);
+    // The mean of a rare word would decay into slow subnormal numbers.
+    store<float>(hn::IfThenZeroElse(hn::Abs(mean) < all(1e-30F), mean), a.mean, i, n);
+    store<float>(square, a.square, i, n);
+    store<float>(value, a.value, i, n);
+    store<T>(value, a.working, i, n);
+  });
+}

@@ -1,0 +1,71 @@
+// Vectors of fp32 lanes, read from and written to fp32 or bf16 memory.
+
+namespace hn = hwy::HWY_NAMESPACE;
+using std::int64_t;
+
+constexpr hn::ScalableTag<float> floats;
+constexpr int lanes = hn::MaxLanes(floats);
+using Floats = hn::Vec<decltype(floats)>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
+
+HWY_INLINE int padded(int64_t size) { return (size + lanes - 1) / lanes * lanes; }
+
+/// Elements `at` to `at + count`; the lanes past them are 0.
+template <class T>
+HWY_INLINE Floats load(const void* base, int64_t at, int count = lanes) {
+  const hn::Rebind<T, decltype(floats)> stored;
+  const T* from = static_cast<const T*>(base) + at;
+  const auto vector = count == lanes ? hn::LoadU(stored, from) : hn::LoadN(stored, from, count);
+  if constexpr (std::is_same_v<T, float>) {
+    return vector;
+  } else {
+    return hn::PromoteTo(floats, vector);
+  }
+}
+
+template <class T>
+HWY_INLINE void store(Floats vector, void* base, int64_t at, int count = lanes) {
+  const hn::Rebind<T, decltype(floats)> stored;
+  hn::Vec<decltype(stored)> narrowed;
+  if constexpr (std::is_same_v<T, float>) {
+    narrowed = vector;
+  } else if constexpr (std::is_same_v<T, std::uint8_t>) {
+    narrowed = hn::DemoteTo(stored, hn::NearestInt(vector));
+  } else {
+    narrowed = hn::DemoteTo(stored, vector);
+  }
+  T* to = static_cast<T*>(base) + at;
+  count == lanes ? hn::StoreU(narrowed, stored, to) : hn::StoreN(narrowed, stored, to, count);
+}
+
+/// Calls body(index, count) for each vector of the elements from `first` up to `last`.
+template <class Body>
+HWY_INLINE HWY_FLATTEN void each_vector(int64_t first, int64_t last, const Body& body) {
+  for (; first + lanes <= last; first += lanes) body(first, lanes);
+  if (first < last) body(first, static_cast<int>(last - first));
+}
+
+template <class Body>
+HWY_INLINE void each_vector(Rows rows, const Body& body) {
+  each_vector(rows.first * rows.width, rows.last * rows.width, body);
+}
+
+/// Dropout of the elements from `index` on. The mask is MurmurHash3's finaliser of the seeded index.
+HWY_INLINE Floats dropped(Floats vector, Dropout dropout, int64_t index) {
+  if (dropout.rate == 0) return vector;
+  const hn::RebindToUnsigned<decltype(floats)> words;
+  auto bits = hn::Iota(words, static_cast<std::uint32_t>(index)) * hn::Set(words, 0x9e3779b1U);
+  bits = bits ^ hn::Set(words, dropout.seed);
+  bits = (bits ^ hn::ShiftRight<16>(bits)) * hn::Set(words, 0x85ebca6bU);
+  bits = (bits ^ hn::ShiftRight<13>(bits)) * hn::Set(words, 0xc2b2ae35U);
+  const auto kept = bits > hn::Set(words, static_cast<std::uint32_t>(dropout.rate * 0x1p32));
+  return hn::IfThenElseZero(hn::RebindMask(floats, kept), vector * all(1 / (1 - dropout.rate)));
+}
+
+/// This thread's working memory, valid until the next call.
+inline float* scratch(int64_t size) {
+  thread_local std::vector<float> memory;
+  if (std::ssize(memory) < size + lanes) memory.resize(size + lanes);
+  return memory.data() + -reinterpret_cast<std::uintptr_t>(memory.data()) % sizeof(Floats) / sizeof(float);
+}

@@ -1,0 +1,68 @@
+#pragma once
+
+// The inner loops of the tuned kernels: single-threaded, free of libtorch, compiled for several instruction
+// sets. A `void*` points to fp32 or to bf16 elements, as the Loops were chosen. The arithmetic is fp32 in
+// both cases.
+
+#include <cstdint>
+
+namespace kdlab::simd {
+
+/// Whether an element is kept depends on the seed and its index alone, so the backward pass needs no stored
+/// mask.
+struct Dropout {
+  float rate = 0;
+  std::uint32_t seed = 0;
+};
+
+/// The rows from `first` up to `last` of a matrix.
+struct Rows {
+  std::int64_t first, last, width;
+};
+
+/// One head of one sequence.
+struct Head {
+  const void* qkv;
+  std::int64_t first_row;
+  int length, index, size, width;  // width = heads * size
+  Dropout dropout;
+};
+
+struct Norm {
+  const void* rows;
+  const void* residual;
+  const float* gain;
+  float epsilon;
+  Dropout dropout;
+};
+
+struct Adam {
+  float *value, *mean, *square;
+  const void* gradient;
+  void* working;
+  float scale, beta1, beta2, epsilon, shrink, rate;  // the bias corrections are folded into rate and epsilon
+};
+
+struct Loops {
+  void (*gelu)(Rows, const void* in, void* out);
+  void (*gelu_backward)(Rows, const void* in, const void* d_out, void* d_in);
+  void (*attention)(const Head&, void* out);
+  void (*attention_backward)(const Head&, const void* d_out, void* d_qkv);
+  void (*add_norm)(Rows, const Norm&, const float* bias, void* out);
+  /// Adds to d_gain and d_bias.
+  void (*add_norm_backward)(Rows, const Norm&, const void* d_out, void* d_rows, void* d_residual,
+                            float* d_gain, float* d_bias);
+  void (*add_columns)(Rows, const void* in, float* sums);
+  float (*sum_of_squares)(Rows, const void* in);
+  void (*adamw)(Rows, const Adam&);
+  /// Stores each row as low + step * code, with codes from 0 to 255.
+  void (*quantize)(Rows, const void* in, std::uint8_t* codes, float* lows, float* steps);
+  /// out = (step * products + low * weight_sums) * weight_scales + bias
+  void (*dequantize)(Rows, const std::int32_t* products, const float* lows, const float* steps,
+                     const float* weight_sums, const float* weight_scales, const float* bias, void* out);
+};
+
+/// The loops for the best instruction set of this processor.
+const Loops& loops(bool bf16);
+
+}  // namespace kdlab::simd

@@ -1,0 +1,162 @@
+// Each tuned operation against the plain one, gradients included. tests/CMakeLists.txt runs these again on
+// AVX2.
+
+#include "framework/kernels/kernels.h"
+
+#include <ATen/ATen.h>
+#include <hwy/targets.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <cstdlib>
+#include <functional>
+
+using namespace kdlab;
+
+namespace {
+
+using Inputs = std::vector<Tensor>;
+using Operation = std::function<Tensor(const Kernels&, const Inputs&)>;
+
+const bool limited = [] {
+  const bool avx2 = std::getenv("ONEDNN_MAX_CPU_ISA") != nullptr;
+  if (avx2) hwy::DisableTargets(HWY_AVX2 - 1);  // better targets have lower bits
+  return avx2;
+}();
+
+at::ScalarType each_type() {
+  const auto type = GENERATE(at::kFloat, at::kBFloat16);
+  at::manual_seed(7);
+  return cpu_has_bf16() ? type : at::kFloat;
+}
+
+double error_of(const Tensor& found, const Tensor& expected) {
+  REQUIRE(found.sizes() == expected.sizes());
+  return (found.to(at::kFloat) - expected).abs().max().item<double>() /
+         (expected.abs().max().item<double>() + 1e-2);
+}
+
+/// The output and the gradient of each input. Matrices are given in `type`, vectors in fp32.
+Inputs differentiate(const Operation& operation, const Kernels& kernels, Inputs inputs, at::ScalarType type) {
+  for (Tensor& input : inputs)
+    input = input.to(input.dim() > 1 ? type : at::kFloat).detach().requires_grad_();
+  at::manual_seed(11);
+  Inputs results{operation(kernels, inputs)};
+  const Tensor weights = at::arange(results[0].numel()).sin().view(results[0].sizes()).to(at::kBFloat16);
+  (results[0].to(at::kFloat) * weights).sum().backward();
+  for (const Tensor& input : inputs) results.push_back(input.grad());
+  return results;
+}
+
+void check_agreement(const Operation& operation, Inputs inputs, at::ScalarType type) {
+  for (Tensor& input : inputs) input = input.to(type);
+  const Inputs found = differentiate(operation, tuned_kernels(), inputs, type);
+  const Inputs expected = differentiate(operation, plain_kernels(), inputs, at::kFloat);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    CAPTURE(i, type);
+    CHECK(error_of(found[i], expected[i]) < (type == at::kFloat ? 5e-5 : 1e-2));
+  }
+}
+
+Packing packing_of(const std::vector<int>& lengths) {
+  Packing packing;
+  for (const int length : lengths) packing.starts.push_back(packing.starts.back() + length);
+  return packing;
+}
+
+}  // namespace
+
+TEST_CASE("row operations match the plain ones") {
+  const auto type = each_type();
+  const int rows = GENERATE(1, 37, 512);
+  const int width = GENERATE(5, 67, 256);
+  CAPTURE(rows, width, limited);
+  const Tensor x = at::randn({rows, width}) * 3;
+  check_agreement([](const Kernels& k, const Inputs& in) { return k.gelu(in[0]); }, {x}, type);
+  check_agreement([](const Kernels& k, const Inputs& in) { return k.linear(in[0], in[1], in[2]); },
+                  {x, at::randn({width + 3, width}), at::randn({width + 3})}, type);
+  check_agreement(
+      [](const Kernels& k, const Inputs& in) { return k.add_norm(in[0], in[1], in[2], in[3], 1e-5, 0); },
+      {x, at::randn_like(x) + 2, at::randn({width}), at::randn({width})}, type);
+}
+
+TEST_CASE("attention matches the plain one") {
+  const auto type = each_type();
+  const Packing packing =
+      packing_of(GENERATE(std::vector{1}, std::vector{5, 1, 16, 17, 33, 6}, std::vector{512, 3}));
+  const int size = GENERATE(7, 64);
+  CAPTURE(packing.starts, size);
+  check_agreement([&](const Kernels& k, const Inputs& in) { return k.attention(in[0], packing, 3, 0); },
+                  {at::randn({packing.starts.back(), 9 * size})}, type);
+}
+
+TEST_CASE("dropout's backward pass uses the mask of its forward pass") {
+  at::manual_seed(3);
+  const Packing packing = packing_of({19, 4});
+  const Operation attend = [&](const Kernels& k, const Inputs& in) {
+    return k.attention(in[0], packing, 2, 0.3);
+  };
+  const Operation normalise = [](const Kernels& k, const Inputs& in) {
+    return k.add_norm(in[0], at::ones_like(in[0]), at::ones({54}), at::zeros({54}), 1e-5, 0.3);
+  };
+  for (const Operation& operation : {attend, normalise}) {
+    const Tensor x = at::randn({23, 54});
+    const Tensor step = at::randn_like(x) * 1e-2;
+    const auto run = [&](const Tensor& input) {
+      return differentiate(operation, tuned_kernels(), {input}, at::kFloat);
+    };
+    const Tensor change = (run(x + step)[0] - run(x - step)[0]) / 2;
+    const Tensor weights = at::arange(change.numel()).sin().view(change.sizes()).to(at::kBFloat16);
+    CHECK(error_of((run(x)[1] * step).sum(), (change * weights).sum()) < 5e-3);
+  }
+}
+
+TEST_CASE("dropout drops its share, independently, and scales the rest") {
+  at::manual_seed(5);
+  // With equal scores and one-hot values, the output is the dropped matrix of weights itself.
+  constexpr int length = 256;
+  const Tensor qkv = at::cat({at::zeros({length, 2 * length}), at::eye(length)}, 1);
+  const auto draw = [&] { return tuned_kernels().attention(qkv, packing_of({length}), 1, 0.25) * length; };
+  const Tensor first = draw();
+  const auto share = [](const Tensor& mask) { return mask.to(at::kFloat).mean().item<double>(); };
+  const Tensor gone = first == 0;
+  CHECK(std::abs(share(gone) - 0.25) < 0.01);
+  CHECK(std::abs(first.max().item<double>() - 4.0 / 3) < 1e-5);
+  for (const Tensor& other : {draw() == 0, gone.roll(1, 0), gone.roll(1, 1)}) {
+    CHECK(std::abs(share(gone & other) - 0.0625) < 0.005);
+  }
+}
+
+TEST_CASE("packed weights give the plain product") {
+  const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8);
+  const int rows = GENERATE(1, 70);
+  const int width = GENERATE(13, 256);
+  at::manual_seed(9);
+  if (precision == Precision::bf16 && !cpu_has_bf16()) return;
+  const Tensor x = at::randn({rows, width}).to(precision == Precision::fp32 ? at::kFloat : at::kBFloat16);
+  const Tensor weight = at::randn({width + 5, width});
+  const Tensor bias = at::randn({width + 5});
+  CAPTURE(precision, rows, width);
+  CHECK(error_of(tuned_kernels().pack(weight, precision)->apply(x, bias),
+                 at::linear(x.to(at::kFloat), weight, bias)) < (precision == Precision::fp32 ? 1e-5 : 3e-2));
+}
+
+TEST_CASE("the gradient norm and AdamW match the plain ones") {
+  const auto type = each_type();
+  const Tensor start = at::randn({45, 19});
+  const Tensor gradients = at::randn({3, 45, 19}).to(type);
+  const auto train = [&](const Kernels& kernels) {
+    Parameter parameter{.value = start.clone()};
+    parameter.working = parameter.value.to(type).detach();
+    Tensor mean = at::zeros_like(start);
+    Tensor square = at::zeros_like(start);
+    for (int step = 0; step < 3; ++step) {
+      parameter.working.mutable_grad() = gradients[step];
+      const Tensor norm = kernels.norm({gradients[step], start[0]});
+      kernels.adamw(parameter, mean, square, 1 / norm, {0.1, 0.9, 0.99, 1e-2, 0.2, step + 1});
+    }
+    CHECK(parameter.working.equal(parameter.value.to(type)));
+    return parameter.value;
+  };
+  CHECK(error_of(train(tuned_kernels()), train(plain_kernels())) < 1e-5);
+}
