@@ -1,1 +1,1 @@
-kdlab_library(encoder kdlab::kernels kdlab::datasets)
+kdlab_library(encoder kdlab::kernels kdlab::config)

@@ -1,0 +1,59 @@
+#include "framework/encoder/compute.h"
+
+#include <ATen/ATen.h>
+#include <ATen/Parallel.h>
+#include <malloc.h>
+#include <omp.h>
+
+#include "datasets/input_error.h"
+
+namespace kdlab {
+namespace {
+
+Precision precision_named(const std::string& name, Precision automatic) {
+  for (const Precision precision : {Precision::fp32, Precision::bf16, Precision::int8}) {
+    if (precision_name(precision) == name) return precision;
+  }
+  return automatic;
+}
+
+}  // namespace
+
+Tensor Compute::indices(const std::vector<int>& values) const {
+  return at::tensor(values).to(device, at::kLong, /*non_blocking=*/true);
+}
+
+Compute set_up_compute(const ComputeConfig& config) {
+  at::set_num_threads(config.threads > 0 ? config.threads : omp_get_max_threads());
+  // Otherwise every large tensor is mapped afresh, and a step spends its time on page faults.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, -1);
+
+  const bool gpu = config.device != "cpu" && at::hasCUDA();
+  if (config.device == "cuda" && !gpu) {
+    throw InputError(
+        "compute.device is \"cuda\", but no GPU is visible, or kdlab was not set up with --cuda");
+  }
+  // The hook asks for compute capability 8, from which on GPUs have bf16.
+  const bool bf16 =
+      gpu ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8() : cpu_has_bf16();
+  Compute compute{.device = gpu ? at::kCUDA : at::kCPU, .kernels = gpu ? &plain_kernels() : &tuned_kernels()};
+  compute.training = precision_named(config.precision, bf16 ? Precision::bf16 : Precision::fp32);
+  compute.prediction = precision_named(config.prediction, compute.training);
+  if (!bf16 && (compute.training == Precision::bf16 || compute.prediction == Precision::bf16)) {
+    throw InputError("this processor has no bf16 arithmetic: ask for \"fp32\" or \"auto\" in [compute]");
+  }
+  if (gpu && compute.prediction == Precision::int8)
+    throw InputError("compute.prediction = \"int8\" needs the CPU");
+  return compute;
+}
+
+std::string precision_name(Precision precision) {
+  return std::array{"fp32", "bf16", "int8"}.at(static_cast<int>(precision));
+}
+
+at::ScalarType row_type(Precision precision) {
+  return precision == Precision::fp32 ? at::kFloat : at::kBFloat16;
+}
+
+}  // namespace kdlab

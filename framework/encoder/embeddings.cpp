@@ -1,0 +1,46 @@
+#include "framework/encoder/embeddings.h"
+
+#include <ATen/ATen.h>
+
+namespace kdlab {
+
+WordEmbeddings::WordEmbeddings(const Tensor& table, const Compute& compute)
+    : compute_(compute),
+      table_(table),
+      open_{.name = "embeddings.open_words", .value = table.narrow(0, 0, 0).to(compute.device)},
+      slots_(table.size(0), -1) {}
+
+void WordEmbeddings::open(const std::vector<int>& ids, const Tensor& added) {
+  open_.value = at::cat({table_.index_select(0, at::tensor(ids)), added}).to(compute_.device);
+  open_.working.reset();
+  open_ids_ = ids;
+  for (int i = 0; i < added.size(0); ++i) open_ids_.push_back(table_.size(0) + i);
+  slots_.resize(table_.size(0) + added.size(0));
+  for (int slot = 0; slot < std::ssize(open_ids_); ++slot) slots_[open_ids_[slot]] = slot;
+}
+
+Tensor WordEmbeddings::operator()(const std::vector<int>& ids) const {
+  std::vector<int> in_table;
+  std::vector<int> open_places;
+  std::vector<int> open_slots;
+  for (int place = 0; place < std::ssize(ids); ++place) {
+    const int slot = slots_.at(ids[place]);
+    in_table.push_back(slot < 0 ? ids[place] : 0);
+    if (slot < 0) continue;
+    open_places.push_back(place);
+    open_slots.push_back(slot);
+  }
+  Tensor rows =
+      table_.index_select(0, at::tensor(in_table)).to(compute_.device, at::kFloat, /*non_blocking=*/true);
+  if (open_slots.empty()) return rows;
+  return rows.index_copy_(0, compute_.indices(open_places),
+                          open_.working.index_select(0, compute_.indices(open_slots)));
+}
+
+Tensor WordEmbeddings::table() const {
+  if (open_ids_.empty()) return table_;
+  return at::constant_pad_nd(table_, {0, 0, 0, std::ssize(slots_) - table_.size(0)})
+      .index_copy_(0, at::tensor(open_ids_).to(at::kLong), open_.value.cpu());
+}
+
+}  // namespace kdlab
