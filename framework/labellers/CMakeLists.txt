@@ -1,1 +1,1 @@
-kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::config kdlab::metrics)
+kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::download kdlab::metrics)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace kdlab {
+
+/// One input of the network, of any length.
+struct Example {
+  std::vector<int> pieces;  // without the opening and the closing one
+  std::vector<int> reads;   // ascending indices into `pieces`: those whose final states the head reads
+  std::vector<int> labels;  // in training, one per output of the head
+  bool optional = false;    // an unrelated pair, of which each epoch draws a share
+};
+
+using Examples = std::vector<Example>;
+
+/// A part of an example that fits the encoder.
+struct Window {
+  std::span<const int> pieces;
+  std::vector<int> reads;  // indices into its own pieces
+};
+
+/// Covers the example with windows of at most `size` pieces that overlap by half. Each read, in order, goes
+/// to the window in whose middle it lies; a window without reads is left out.
+std::vector<Window> windows_of(const Example& example, int size);
+
+}  // namespace kdlab

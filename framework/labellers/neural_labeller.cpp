@@ -1,0 +1,192 @@
+#include "framework/labellers/neural_labeller.h"
+
+#include <ATen/ATen.h>
+#include <c10/core/GradMode.h>
+
+#include <format>
+#include <set>
+
+#include "datasets/files.h"
+#include "datasets/input_error.h"
+#include "framework/labellers/interrupt.h"
+#include "framework/labellers/transformers_files.h"
+
+namespace kdlab {
+namespace {
+
+constexpr int examples_per_round = 4096;  // bounds the memory of annotate()
+
+/// Enough to keep the device's products at their peak; on the CPU, few enough to stay in cache.
+int pieces_per_batch(const Compute& compute) { return compute.device.is_cpu() ? 1024 : 16384; }
+
+}  // namespace
+
+NeuralLabeller::NeuralLabeller(const ModelCard& card, const std::filesystem::path& folder,
+                               const Compute& compute)
+    : NeuralLabeller(card, {.folder = folder}, true, compute) {}
+
+NeuralLabeller::NeuralLabeller(const ModelCard& card, const EncoderFiles& start, const Compute& compute)
+    : NeuralLabeller(card, start, false, compute) {}
+
+NeuralLabeller::NeuralLabeller(ModelCard card, const EncoderFiles& source, bool trained,
+                               const Compute& compute)
+    : card_(std::move(card)), source_(source.folder), compute_(compute) {
+  const Architecture architecture = read_architecture(source_);
+  const TensorMap weights =
+      source.random ? random_weights(architecture) : read_weights(source_, architecture);
+  if (!trained) card_.first_marker = architecture.vocabulary;
+  tokenizer_ = load_tokenizer(source_);
+  task_ = make_task(card_, architecture.longest() - 2);
+  encoder_ = std::make_unique<Encoder>(architecture, weights, compute);
+  const auto head = [&](const std::string& name, const Tensor& fresh) {
+    if (trained && (!weights.contains(name) || weights.at(name).sizes() != fresh.sizes())) {
+      throw InputError(
+          std::format("the tensor {} in {} is missing or does not fit its labels", name, source_.string()));
+    }
+    return Parameter{
+        .name = name, .value = (trained ? weights.at(name) : fresh).to(compute.device), .pretrained = false};
+  };
+  const int64_t labels = std::ssize(task_->labels());
+  weight_ = head("classifier.weight", at::randn({labels, architecture.width}) * 0.02);
+  bias_ = head("classifier.bias", at::zeros({labels}));
+}
+
+Lessons NeuralLabeller::lessons(const Sentences& training) const {
+  Lessons lessons;
+  for (const Sentence& sentence : training) {
+    std::ranges::move(
+        task_->lessons(sentence, tokenize(sentence, card_.words, *tokenizer_), lessons.left_out),
+        std::back_inserter(lessons.examples));
+  }
+  return lessons;
+}
+
+std::vector<Parameter*> NeuralLabeller::open(const Examples& examples, const TrainingConfig& config) {
+  if (config.frozen_layers > encoder_->architecture().layers) {
+    throw InputError(std::format("frozen_layers is {}, but the encoder has {} layers", config.frozen_layers,
+                                 encoder_->architecture().layers));
+  }
+  if (config.frozen_layers > 0) encoder_->freeze_below(config.frozen_layers);
+  std::set<int> ids;
+  if (!config.freeze_embeddings && config.frozen_layers == 0) {
+    ids = {tokenizer_->begin_id(), tokenizer_->end_id()};
+    for (const Example& example : examples) ids.insert(example.pieces.begin(), example.pieces.end());
+  }
+  std::vector<int> models;
+  for (const Marker& marker : task_->markers()) models.push_back(tokenizer_->pieces(marker.starts_as).back());
+  const Tensor markers = encoder_->words()(models).cpu();
+  // The noise tells markers apart where a vocabulary knows none of the words that they start as.
+  encoder_->words().open({ids.begin(), ids.lower_bound(card_.first_marker)},
+                         markers + at::randn_like(markers) * 0.02);
+
+  std::vector<Parameter*> parameters = encoder_->parameters();
+  parameters.insert(parameters.end(), {&weight_, &bias_});
+  std::erase_if(parameters, [](const Parameter* p) { return !p->trained || p->value.numel() == 0; });
+  return parameters;
+}
+
+void NeuralLabeller::prepare_training(double dropout) {
+  dropout_ = dropout;
+  encoder_->prepare_training(dropout);
+  for (Parameter* parameter : {&weight_, &bias_}) make_working(*parameter);
+}
+
+void NeuralLabeller::prepare_prediction(Precision precision) {
+  dropout_ = 0;
+  prediction_ = precision;
+  encoder_->prepare_prediction(precision);
+  for (Parameter* parameter : {&weight_, &bias_}) make_working(*parameter);
+}
+
+Tensor NeuralLabeller::logits(const std::vector<const Example*>& examples) const {
+  Batch batch;
+  for (const Example* example : examples) {
+    for (const Window& window : windows_of(*example, encoder_->architecture().longest() - 2)) {
+      batch.ids.push_back(tokenizer_->begin_id());
+      for (const int read : window.reads) batch.rows.push_back(std::ssize(batch.ids) + read);
+      batch.ids.insert(batch.ids.end(), window.pieces.begin(), window.pieces.end());
+      batch.ids.push_back(tokenizer_->end_id());
+      batch.packing.starts.push_back(std::ssize(batch.ids));
+    }
+  }
+  const Tensor states = encoder_->forward(batch).to(at::kFloat);
+  return at::linear(at::dropout(states, dropout_, true), weight_.working, bias_.working);
+}
+
+Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
+  std::vector<int> labels;
+  for (const Example* example : batch)
+    labels.insert(labels.end(), example->labels.begin(), example->labels.end());
+  if (labels.empty()) return bias_.working.sum() * 0;
+  return at::cross_entropy_loss(logits(batch), compute_.indices(labels));
+}
+
+Tensor NeuralLabeller::probabilities(const Examples& examples) const {
+  const c10::NoGradGuard no_grad;
+  std::vector<Tensor> parts{at::empty({0, std::ssize(task_->labels())}, compute_.device)};
+  for (auto next = examples.begin(); next != examples.end();) {
+    check_interrupt();
+    std::vector<const Example*> batch;
+    for (int pieces = 0; next != examples.end() && pieces < pieces_per_batch(compute_); ++next) {
+      batch.push_back(&*next);
+      pieces += std::ssize(next->pieces) + 2;
+    }
+    parts.push_back(logits(batch).softmax(1));
+  }
+  return at::cat(parts).cpu();
+}
+
+Tensor NeuralLabeller::remembered_probabilities(const Examples& examples,
+                                                const std::filesystem::path& memo) const {
+  if (memo.empty()) return probabilities(examples);
+  std::string key = precision_name(prediction_);
+  for (const Example& example : examples) {
+    for (const std::vector<int>* numbers : {&example.pieces, &example.reads}) {
+      key += std::to_string(numbers->size()) + ':';
+      key.append(reinterpret_cast<const char*>(numbers->data()), numbers->size() * sizeof(int));
+    }
+  }
+  const auto path = memo / (sha256(key) + ".safetensors");
+  if (!std::filesystem::exists(path)) write_safetensors(path, {{"probabilities", probabilities(examples)}});
+  return read_safetensors(path).at("probabilities");
+}
+
+void NeuralLabeller::annotate(Sentences& sentences, const Decoding& decoding) {
+  for (auto first = sentences.begin(); first != sentences.end();) {
+    std::vector<Tokens> round;
+    Examples examples;
+    for (auto sentence = first; sentence != sentences.end() && examples.size() < examples_per_round;
+         ++sentence) {
+      round.push_back(tokenize(*sentence, card_.words, *tokenizer_));
+      std::ranges::move(task_->questions(*sentence, round.back()), std::back_inserter(examples));
+    }
+    const Tensor outputs = remembered_probabilities(examples, decoding.memo);
+    const std::span all(outputs.const_data_ptr<float>(), outputs.numel());
+    std::size_t row = 0;
+    const Outputs next = [&, labels = task_->labels().size()] { return all.subspan(row++ * labels, labels); };
+    for (const Tokens& tokens : round) {
+      first->relations.clear();
+      task_->decode(*first++, tokens, next, decoding.none_bias);
+    }
+  }
+}
+
+MatchCounts NeuralLabeller::evaluate(const Sentences& gold, const Decoding& decoding) {
+  Sentences predicted = gold;
+  for (Sentence& sentence : predicted) sentence.crossing.clear();
+  annotate(predicted, decoding);
+  MatchCounts counts;
+  for (std::size_t i = 0; i < gold.size(); ++i) counts += task_->match(gold[i], predicted[i]);
+  return counts;
+}
+
+void NeuralLabeller::save(const std::filesystem::path& folder) {
+  TensorMap tensors{{weight_.name, weight_.value}, {bias_.name, bias_.value}};
+  for (const auto& [name, tensor] : encoder_->weights())
+    tensors[encoder_->architecture().prefix + name] = tensor;
+  write_safetensors(folder / "model.safetensors", tensors);
+  write_transformers_files(folder, source_, *task_);
+  write_model_card(folder, card_);
+}
+
+}  // namespace kdlab

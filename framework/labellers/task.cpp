@@ -1,0 +1,36 @@
+#include "framework/labellers/task.h"
+
+#include <algorithm>
+
+#include "datasets/input_error.h"
+#include "framework/labellers/iob_task.h"
+#include "framework/labellers/pair_markers_task.h"
+#include "framework/tokenize/tokenizer.h"
+
+namespace kdlab {
+
+Tokens tokenize(const Sentence& sentence, WordSplit split, const Tokenizer& tokenizer) {
+  Tokens tokens{.words = split_words(sentence.text, split)};
+  for (const Word& word : tokens.words) tokens.pieces.push_back(tokenizer.pieces(word.text));
+  return tokens;
+}
+
+std::unique_ptr<Task> make_task(const ModelCard& card, int room) {
+  if (card.labeller == "iob") return make_iob_task(card);
+  if (card.labeller == "pair-markers") return make_pair_markers_task(card, room);
+  throw InputError("unknown labeller '" + card.labeller + "'");
+}
+
+std::vector<std::string> iob_labels(const std::vector<std::string>& types) {
+  std::vector<std::string> labels{"O"};
+  for (const std::string& type : types) labels.insert(labels.end(), {"B-" + type, "I-" + type});
+  return labels;
+}
+
+int index_of(const std::vector<std::string>& labels, const std::string& label) {
+  const auto found = std::ranges::find(labels, label);
+  if (found == labels.end()) throw std::logic_error("the label '" + label + "' was not met in training");
+  return found - labels.begin();
+}
+
+}  // namespace kdlab
