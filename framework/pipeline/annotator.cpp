@@ -1,0 +1,29 @@
+#include "framework/pipeline/annotator.h"
+
+#include "framework/encoder/compute.h"
+
+namespace kdlab {
+
+Annotator::Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const ComputeConfig& compute,
+                     RelationConfig decoding)
+    : entities_{std::move(entities)},
+      compute_(std::make_shared<Compute>(set_up_compute(compute))),
+      decoding_(std::move(decoding)) {
+  if (relations) relations_ = Stage{std::move(*relations)};
+}
+
+void Annotator::apply(Stage& stage, Sentences& sentences, double none_bias) {
+  if (!stage.labeller) stage.labeller = load_labeller(stage.folder.path, *compute_);
+  stage.labeller->annotate(sentences, {none_bias, stage.folder.memo});
+}
+
+void Annotator::find_entities(Sentences& sentences) { apply(entities_, sentences, 0); }
+
+void Annotator::annotate(Sentences& sentences, bool given_entities) {
+  if (!given_entities) find_entities(sentences);
+  if (relations_) {
+    apply(*relations_, sentences, given_entities ? decoding_.none_bias_given : decoding_.none_bias_predicted);
+  }
+}
+
+}  // namespace kdlab

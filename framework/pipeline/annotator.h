@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/config/config.h"
+#include "framework/labellers/labeller.h"
+
+namespace kdlab {
+
+struct ModelFolder {
+  std::filesystem::path path;
+  std::filesystem::path memo;  // optional: see Decoding
+};
+
+/// The two labellers in a row: text to entities to relations. Each is loaded when first needed.
+class Annotator {
+ public:
+  /// Of `decoding`, only the no-relation biases matter.
+  Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const ComputeConfig& compute,
+            RelationConfig decoding);
+
+  /// Replaces the entities, and removes the relations.
+  void find_entities(Sentences& sentences);
+  /// Replaces the entities, unless they are given, and the relations.
+  void annotate(Sentences& sentences, bool given_entities);
+
+ private:
+  struct Stage {
+    ModelFolder folder;
+    std::unique_ptr<Labeller> labeller;
+  };
+  void apply(Stage& stage, Sentences& sentences, double none_bias);
+
+  Stage entities_;
+  std::optional<Stage> relations_;
+  std::shared_ptr<const Compute> compute_;
+  RelationConfig decoding_;
+};
+
+}  // namespace kdlab

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "framework/training/train.h"
+
+namespace kdlab {
+
+/// The labellers that a config calls for: the entity one, then the relation one if the corpus has relations.
+/// Each has its folder under `results`, named by a hash of all that determines it.
+std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corpus,
+                                        const EncoderFiles& encoder, const Compute& compute,
+                                        const std::filesystem::path& results);
+
+}  // namespace kdlab

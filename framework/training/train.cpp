@@ -1,0 +1,188 @@
+#include "framework/training/train.h"
+
+#include <ATen/ATen.h>
+
+#include <format>
+#include <iostream>
+
+#include "datasets/input_error.h"
+#include "framework/labellers/interrupt.h"
+#include "framework/training/optimiser.h"
+#include "framework/training/progress.h"
+#include "framework/training/schedule.h"
+
+namespace kdlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int checkpoint_format = 1;
+
+/// Copies a checkpoint into the tensors of the same names.
+void restore(const TensorMap& stored, const TensorMap& tensors) {
+  for (const auto& [name, tensor] : tensors) tensor.copy_(stored.at(name));
+}
+
+/// A killed run resumes from last.safetensors, so nothing that this file refers to is removed until it is
+/// replaced.
+class Training {
+ public:
+  Training(const TrainingJob& job, const Compute& compute)
+      : job_(job),
+        compute_(compute),
+        record_(job.record),
+        labeller_(job.card, job.start, compute),
+        lessons_(labeller_.lessons(job.training)),
+        schedule_(job.config, lessons_.examples, job.card.keep_unrelated, job.seed),
+        optimiser_(labeller_.open(lessons_.examples, job.config), job.config, compute),
+        loss_sum_(at::zeros({}, compute.device)) {
+    record_.steps = schedule_.steps();
+    record_.left_out = lessons_.left_out;
+  }
+
+  LabellerRecord run() {
+    resume();
+    try {
+      loop();
+    } catch (const Interrupted&) {
+      if (!optimiser_.diverged()) save_place();
+      throw;
+    }
+    record_.diverged = optimiser_.diverged();
+    if (!record_.diverged) {
+      if (record_.chosen_step != step_)
+        restore(read_safetensors(best_file(record_.chosen_step)), optimiser_.weights());
+      labeller_.save(job_.folder / "model");
+      record_.finished = true;
+    }
+    save_record();
+    fs::remove(last_file());
+    tidy();
+    return record_;
+  }
+
+ private:
+  fs::path last_file() const { return job_.folder / "last.safetensors"; }
+  fs::path best_file(int step) const { return job_.folder / std::format("best-{}.safetensors", step); }
+  int evaluated_step() const { return record_.curve.empty() ? 0 : record_.curve.back().step; }
+  double mean_loss() const { return loss_sum_.item<double>() / std::max(step_ - evaluated_step(), 1); }
+
+  void loop() {
+    Progress progress(record_, step_);
+    labeller_.prepare_training(job_.config.dropout);
+    while (true) {
+      const bool evaluates = schedule_.evaluates_after(step_) && evaluated_step() < step_;
+      const bool saves = since_saved_.seconds() >= job_.checkpoint_seconds;
+      if ((compute_.device.is_cpu() || evaluates || saves || progress.due()) && optimiser_.diverged()) return;
+      if (evaluates) {
+        evaluate();
+        progress.show(step_, record_.curve.back().loss);
+      } else if (progress.due()) {
+        progress.show(step_, mean_loss());
+      }
+      if (step_ == schedule_.steps()) return;
+      if (saves) save_place();
+      check_interrupt();
+
+      at::manual_seed(schedule_.seed(step_));
+      const Tensor loss = labeller_.loss(schedule_.batch(step_));
+      optimiser_.step(loss, step_ + 1, schedule_.rate_share(step_));
+      loss_sum_ += loss.detach();
+      ++step_;
+    }
+  }
+
+  void evaluate() {
+    const fs::path memo = memo_folder(job_.folder, step_);
+    fs::remove_all(memo);
+    labeller_.prepare_prediction(compute_.training);
+    const MatchCounts counts = labeller_.evaluate(job_.develop, {.memo = memo});
+    labeller_.prepare_training(job_.config.dropout);
+
+    const auto chosen = std::ranges::find(record_.curve, record_.chosen_step, &CurvePoint::step);
+    const bool last_wins = job_.config.select == "last";
+    if (last_wins || chosen == record_.curve.end() || counts.f1() > chosen->f1) {
+      if (!last_wins && step_ < schedule_.steps()) write_safetensors(best_file(step_), optimiser_.weights());
+      record_.chosen_step = step_;
+    }
+    record_.curve.push_back({step_, mean_loss(), counts.precision(), counts.recall(), counts.f1()});
+    loss_sum_.zero_();
+    save_record();
+    tidy();
+  }
+
+  void save_record() {
+    record_.seconds = job_.record.seconds + since_start_.seconds();
+    write_labeller_record(job_.folder, record_);
+  }
+
+  void save_place() {
+    save_record();
+    TensorMap state = optimiser_.state();
+    state["loss_sum"] = loss_sum_;
+    state["place"] =
+        at::tensor({checkpoint_format, step_, static_cast<int>(record_.curve.size()), record_.chosen_step});
+    write_safetensors(last_file(), state);
+    saved_choice_ = record_.chosen_step;
+    since_saved_ = {};
+    tidy();
+  }
+
+  void resume() {
+    std::size_t points = 0;
+    if (fs::exists(last_file())) {
+      const TensorMap stored = read_safetensors(last_file());
+      const auto place = [&](int index) { return stored.at("place")[index].item<int>(); };
+      if (place(0) > checkpoint_format) throw InputError(last_file().string() + " is from a newer kdlab");
+      restore(stored, optimiser_.state());
+      loss_sum_.copy_(stored.at("loss_sum"));
+      step_ = place(1);
+      points = place(2);
+      saved_choice_ = place(3);
+      std::cerr << std::format("{}: resuming at step {}\n", record_.task, step_);
+    }
+    record_.curve.resize(points);
+    record_.chosen_step = saved_choice_;
+    save_record();
+    tidy();
+  }
+
+  /// Removes the checkpoints that can no longer be chosen, and what a killed writer left.
+  void tidy() const {
+    std::vector<fs::path> needed{memo_folder(job_.folder, record_.chosen_step)};
+    if (!record_.finished && !record_.diverged) {
+      needed.insert(needed.end(), {best_file(record_.chosen_step), best_file(saved_choice_)});
+    }
+    for (const fs::path& path : std::vector<fs::path>(fs::recursive_directory_iterator(job_.folder), {})) {
+      const std::string name = path.filename();
+      const bool passing = name.starts_with("best-") || name.starts_with("memo-") || name.ends_with(".tmp");
+      if (passing && std::ranges::find(needed, path) == needed.end()) fs::remove_all(path);
+    }
+  }
+
+  Stopwatch since_start_;
+  Stopwatch since_saved_;
+  const TrainingJob& job_;
+  Compute compute_;
+  LabellerRecord record_;
+  NeuralLabeller labeller_;
+  Lessons lessons_;
+  Schedule schedule_;
+  Optimiser optimiser_;
+  Tensor loss_sum_;  // since the last evaluation
+  int step_ = 0;
+  int saved_choice_ = 0;  // the chosen step that last.safetensors names
+};
+
+}  // namespace
+
+LabellerRecord train(const TrainingJob& job, const Compute& compute) {
+  at::manual_seed(job.seed);
+  return Training(job, compute).run();
+}
+
+fs::path memo_folder(const fs::path& labeller_folder, int step) {
+  return labeller_folder / std::format("memo-{}", step);
+}
+
+}  // namespace kdlab
