@@ -6,10 +6,10 @@
 namespace kdlab {
 
 void run_workers(Launcher& launcher, const std::vector<std::filesystem::path>& folders,
-                 const std::function<void(const Outcome&)>& ended) {
+                 const std::function<void(const WorkerOutcome&)>& ended) {
   launcher.start(folders);
   for (size_t left = folders.size(); left > 0;) {
-    for (const Outcome& outcome : launcher.poll()) {
+    for (const WorkerOutcome& outcome : launcher.poll()) {
       ended(outcome);
       --left;
     }

@@ -20,7 +20,7 @@ enum class Ending {
   interrupted,  // by Ctrl-C or SIGTERM; starting the folder again resumes it
 };
 
-struct Outcome {
+struct WorkerOutcome {
   std::filesystem::path folder;  // as given to start()
   Ending ending = Ending::finished;
   std::string message;  // why it failed or was refused
@@ -35,9 +35,11 @@ class Launcher {
   virtual void start(const std::vector<std::filesystem::path>& folders) = 0;
   /// Waits a moment, and returns the workers that have ended since the last call.
   /// After Ctrl-C or SIGTERM it returns all that are left, as interrupted.
-  virtual std::vector<Outcome> poll() = 0;
+  virtual std::vector<WorkerOutcome> poll() = 0;
   /// Asks a worker to save and end. poll() reports when it has.
   virtual void stop(const std::filesystem::path& folder) = 0;
+  /// Whether Ctrl-C or SIGTERM has come. While a launcher exists, they do not end this process.
+  virtual bool interrupted() const = 0;
 };
 
 enum class WorkerOutput {
@@ -55,7 +57,7 @@ std::unique_ptr<Launcher> slurm_launcher(const SlurmConfig& config);
 
 /// Runs a worker for every folder, and calls `ended` once for each.
 void run_workers(Launcher& launcher, const std::vector<std::filesystem::path>& folders,
-                 const std::function<void(const Outcome&)>& ended);
+                 const std::function<void(const WorkerOutcome&)>& ended);
 
 /// The kdlab-worker beside this executable. Throws if the build has none.
 std::filesystem::path worker_path();

@@ -24,14 +24,13 @@ class LocalLauncher final : public Launcher {
     fill_slots();
   }
 
-  std::vector<Outcome> poll() override {
+  std::vector<WorkerOutcome> poll() override {
     fill_slots();
     do {
       interrupts_.sleep(std::chrono::milliseconds(10));
-      if (interrupts_.count() > 0) interrupt();
+      if (interrupted()) interrupt();
       collect();
-    } while (interrupts_.count() > 0 &&
-             std::ranges::any_of(slots_, [](auto& slot) { return !!slot.worker; }));
+    } while (interrupted() && std::ranges::any_of(slots_, [](auto& slot) { return !!slot.worker; }));
     return std::exchange(ended_, {});
   }
 
@@ -41,6 +40,8 @@ class LocalLauncher final : public Launcher {
       if (slot.folder == folder) ask_to_end(slot, Ending::stopped);
     }
   }
+
+  bool interrupted() const override { return interrupts_.count() > 0; }
 
  private:
   struct Slot {
@@ -56,7 +57,7 @@ class LocalLauncher final : public Launcher {
   }
 
   void fill_slots() {
-    for (int i = 0; i < slots() && !queue_.empty() && interrupts_.count() == 0; ++i) {
+    for (int i = 0; i < slots() && !queue_.empty() && !interrupted(); ++i) {
       if (slots_[i].worker) continue;
       Process::Setup setup{.arguments = {worker_path(), "run", absolute(queue_.front())}};
       if (slots() > 1) setup.environment = slot_environment(hardware_, i, slots());
@@ -82,8 +83,8 @@ class LocalLauncher final : public Launcher {
       if (!slot.worker || !slot.worker->status()) continue;
       const int status = slot.worker->wait();
       // Ctrl-C reaches the worker too, which may end before we have asked it to.
-      if (!slot.asked && interrupts_.count() > 0) slot.asked = Ending::interrupted;
-      ended_.push_back(slot.asked && status != 0 ? Outcome{slot.folder, *slot.asked}
+      if (!slot.asked && interrupted()) slot.asked = Ending::interrupted;
+      ended_.push_back(slot.asked && status != 0 ? WorkerOutcome{slot.folder, *slot.asked}
                                                  : worker_outcome(slot.folder, status, output_));
       slot = {};
     }
@@ -94,7 +95,7 @@ class LocalLauncher final : public Launcher {
   Interrupts interrupts_;
   std::vector<Slot> slots_;
   std::deque<std::filesystem::path> queue_;
-  std::vector<Outcome> ended_;
+  std::vector<WorkerOutcome> ended_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,9 @@ struct SlurmConfig {
   double poll_seconds = 10;
   std::vector<std::string> options;  // further arguments of sbatch
 };
+
+/// Reads the table from a config file and the `overrides`, as load_experiment() reads the rest.
+SlurmConfig load_slurm_config(const std::filesystem::path& config,
+                              const std::vector<std::string>& overrides = {});
 
 }  // namespace kdlab

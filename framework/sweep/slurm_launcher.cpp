@@ -32,10 +32,10 @@ class SlurmLauncher final : public Launcher {
     submit();
   }
 
-  std::vector<Outcome> poll() override {
+  std::vector<WorkerOutcome> poll() override {
     submit();
-    if (interrupts_.count() == 0) interrupts_.sleep(std::chrono::duration<double>(config_.poll_seconds));
-    if (interrupts_.count() > 0) {
+    if (!interrupted()) interrupts_.sleep(std::chrono::duration<double>(config_.poll_seconds));
+    if (interrupted()) {
       detach();
     } else if (refresh()) {
       std::erase_if(tasks_, [&](const auto& entry) { return collect(entry.first, entry.second); });
@@ -51,6 +51,8 @@ class SlurmLauncher final : public Launcher {
     }
   }
 
+  bool interrupted() const override { return interrupts_.count() > 0; }
+
  private:
   struct Task {
     std::string name;
@@ -65,7 +67,7 @@ class SlurmLauncher final : public Launcher {
   void submit() {
     const size_t room = tasks_.empty() ? largest_array : std::max<int>(0, slots() - tasks_.size());
     const size_t count = std::min({queue_.size(), room, largest_array});
-    if (count == 0 || interrupts_.count() > 0) return;
+    if (count == 0 || interrupted()) return;
     const std::vector<std::string> names = submit_array(config_, std::span(queue_).first(count));
     for (size_t i = 0; i < count; ++i) {
       write_file(task_file(queue_[i]), names[i]);
@@ -81,7 +83,7 @@ class SlurmLauncher final : public Launcher {
       states_ = task_states();
       return true;
     } catch (const std::runtime_error& error) {
-      if (interrupts_.count() == 0) std::cerr << error.what() << "; asking again\n";
+      if (!interrupted()) std::cerr << error.what() << "; asking again\n";
       return false;
     }
   }
@@ -122,7 +124,7 @@ class SlurmLauncher final : public Launcher {
   std::vector<std::filesystem::path> queue_;
   std::map<std::filesystem::path, Task> tasks_;
   std::map<std::filesystem::path, int> retries_;
-  std::vector<Outcome> ended_;
+  std::vector<WorkerOutcome> ended_;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ std::filesystem::path worker_log(const std::filesystem::path& run_folder) {
   return run_folder / "worker.log";
 }
 
-Outcome worker_outcome(const std::filesystem::path& run_folder, int status, WorkerOutput output) {
+WorkerOutcome worker_outcome(const std::filesystem::path& run_folder, int status, WorkerOutput output) {
   if (status == 0) return {run_folder, Ending::finished};
   std::string message = status > 128 ? std::format("the worker was ended by signal {} ({})", status - 128,
                                                    strsignal(status - 128))

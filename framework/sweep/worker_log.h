@@ -10,6 +10,6 @@ namespace kdlab {
 std::filesystem::path worker_log(const std::filesystem::path& run_folder);
 
 /// What a worker's exit status means. A failure's message is taken from the log if the output went there.
-Outcome worker_outcome(const std::filesystem::path& run_folder, int status, WorkerOutput output);
+WorkerOutcome worker_outcome(const std::filesystem::path& run_folder, int status, WorkerOutput output);
 
 }  // namespace kdlab

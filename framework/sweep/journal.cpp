@@ -1,0 +1,33 @@
+#include "framework/sweep/journal.h"
+
+#include "framework/store/json_file.h"
+
+namespace kdlab {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JournalEntry, values, abandoned)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, scenario, keys, trials, seconds)
+
+namespace {
+
+constexpr const char* journal_file = "trials.json";
+
+}  // namespace
+
+std::filesystem::path sweep_folder(const std::filesystem::path& results, const std::string& sweep) {
+  return results / "sweeps" / sweep;
+}
+
+std::optional<Journal> read_journal(const std::filesystem::path& folder) {
+  if (!exists(folder / journal_file)) return std::nullopt;
+  return read_json_file<Journal>(folder / journal_file);
+}
+
+void write_journal(const std::filesystem::path& folder, const Journal& journal) {
+  write_json_file(folder / journal_file, journal);
+}
+
+int sweep_objective(const std::filesystem::path& results, const std::string& sweep) {
+  return read_journal(sweep_folder(results, sweep)).value_or(Journal()).scenario;
+}
+
+}  // namespace kdlab
