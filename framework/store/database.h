@@ -40,6 +40,9 @@ class Database {
   /// Every run's status as last recorded, by id.
   std::unordered_map<std::string, Status> recorded_statuses() const;
 
+  /// Every run's value for a key of its config, by id.
+  std::unordered_map<std::string, std::string> values_of(const std::string& key) const;
+
   // The rest take a run's whole id.
 
   /// Its resolved config, key by key, in the order of the keys' names.

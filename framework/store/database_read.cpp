@@ -2,9 +2,9 @@
 #include <format>
 
 #include "datasets/input_error.h"
-#include "datasets/jsonl.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
+#include "framework/store/scenario_file.h"
 #include "framework/store/statement.h"
 
 namespace kdlab {
@@ -121,6 +121,14 @@ std::unordered_map<std::string, Status> Database::recorded_statuses() const {
   return statuses;
 }
 
+std::unordered_map<std::string, std::string> Database::values_of(const std::string& key) const {
+  std::unordered_map<std::string, std::string> values;
+  auto query =
+      statement(*sql_, "SELECT run, value FROM runs CROSS JOIN settings ON run = id AND key = ?", key);
+  while (query.executeStep()) values.emplace(query.getColumn(0).getString(), query.getColumn(1).getString());
+  return values;
+}
+
 std::vector<Setting> Database::settings(const std::string& run) const {
   std::vector<Setting> settings;
   auto query = statement(*sql_, "SELECT key, value FROM settings WHERE run = ? ORDER BY key", run);
@@ -195,7 +203,8 @@ ScoredSentences Database::sentences(const std::string& run, const std::string& s
                          run, split, scenario);
   while (query.executeStep()) {
     const Sentence& gold = scored.gold.at(scored.predicted.size());
-    Sentence& predicted = scored.predicted.emplace_back(from_json_line(Row(query).text()));
+    Sentence& predicted = scored.predicted.emplace_back(stored_sentence(Row(query).text()));
+    predicted.text = gold.text;
     predicted.source = gold.source;
     predicted.language = gold.language;
   }
@@ -204,14 +213,8 @@ ScoredSentences Database::sentences(const std::string& run, const std::string& s
 
 Sentences Database::gold(const std::string& hash) const {
   Sentences sentences;
-  auto query =
-      statement(*sql_, "SELECT json, source, language FROM gold WHERE gold_hash = ? ORDER BY sentence", hash);
-  while (query.executeStep()) {
-    Row row(query);
-    Sentence& sentence = sentences.emplace_back(from_json_line(row.text()));
-    sentence.source = row.text();
-    sentence.language = row.text();
-  }
+  auto query = statement(*sql_, "SELECT json FROM gold WHERE gold_hash = ? ORDER BY sentence", hash);
+  while (query.executeStep()) sentences.push_back(stored_sentence(Row(query).text()));
   return sentences;
 }
 

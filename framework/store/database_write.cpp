@@ -69,11 +69,11 @@ void store_scenario(SQLite::Database& sql, const std::string& run, const Scenari
     execute(counts, run, file.split, file.scenario, sentence, relation ? "relations" : "entities", label,
             c.correct, c.incorrect, c.partial, c.spurious, c.missing, c.exact);
   }
-  auto gold = statement(sql, "INSERT OR IGNORE INTO gold VALUES (?, ?, ?, ?, ?)");
+  auto gold = statement(sql, "INSERT OR IGNORE INTO gold VALUES (?, ?, ?)");
   auto predictions = statement(sql, "INSERT INTO predictions VALUES (?, ?, ?, ?, ?)");
-  for (int i = 0; const StoredSentence& sentence : file.sentences) {
-    execute(gold, file.gold_hash, i, sentence.source, sentence.language, sentence.gold);
-    execute(predictions, run, file.split, file.scenario, i++, sentence.predicted);
+  for (int i = 0; i < file.gold.size(); ++i) {
+    execute(gold, file.gold_hash, i, file.gold[i]);
+    execute(predictions, run, file.split, file.scenario, i, file.predicted.at(i));
   }
 }
 

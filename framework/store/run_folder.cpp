@@ -56,6 +56,17 @@ std::string describe_machine() {
   return std::format("{} ({}, {} {})", host_name(), processor, system.sysname, system.release);
 }
 
+/// The runs' predictions would otherwise be read as part of the corpus.
+void check_outside_corpus(const fs::path& run_folder, const fs::path& corpus) {
+  if (!corpus.is_absolute()) return;
+  const fs::path results = fs::weakly_canonical(fs::absolute(run_folder)).parent_path().parent_path();
+  const fs::path within = results.lexically_relative(corpus);
+  if (!within.empty() && *within.begin() != "..") {
+    throw InputError(std::format("the results folder {} lies inside the corpus; name another with --results",
+                                 results.string()));
+  }
+}
+
 std::string short_hash(const std::string& text) { return sha256(text).substr(0, 12); }
 
 }  // namespace
@@ -81,6 +92,7 @@ fs::path run_folder(const fs::path& results, const std::string& id) { return res
 fs::path submission_folder(const fs::path& run_folder) { return run_folder / "submission"; }
 
 bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
+  check_outside_corpus(run_folder, request.config.data.corpus);
   RunRequest next = request;
   std::optional<InfoFile> file = read_info_file(run_folder);
   if (file && file->info.finished && !request.fresh) {
@@ -125,7 +137,8 @@ std::optional<RunInfo> read_run_info(const fs::path& run_folder) {
 }
 
 void write_run_info(const fs::path& run_folder, const RunInfo& info) {
-  const auto asked = read_json_file<RunInputs>(run_folder / "request.json", "inputs");
+  auto request = read_json_file<nlohmann::json>(run_folder / "request.json");
+  const auto asked = request.at("inputs").get<RunInputs>();
   const auto differs = [](const std::string& wanted, const std::string& found) {
     return !wanted.empty() && wanted != found;
   };
@@ -142,6 +155,10 @@ void write_run_info(const fs::path& run_folder, const RunInfo& info) {
     file.prediction_seconds += info.prediction_seconds;
   }
   write_json_file(run_folder / "info.json", file);
+  if (request.at("fresh")) {
+    request["fresh"] = false;
+    write_json_file(run_folder / "request.json", request);
+  }
 }
 
 Claim claim_as_worker(const fs::path& run_folder, const std::function<void()>& while_waiting) {

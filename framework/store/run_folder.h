@@ -82,6 +82,7 @@ std::string read_run_group(const std::filesystem::path& run_folder);
 std::optional<RunInfo> read_run_info(const std::filesystem::path& run_folder);
 
 /// Adds the machine and kdlab's version. Throws if the data or the encoder is not the one requested.
+/// The request is then no longer `fresh`, so that a requeued worker resumes: forget the labellers first.
 void write_run_info(const std::filesystem::path& run_folder, const RunInfo& info);
 
 /// What a worker holds while it works, so that its run shows as running also when no kdlab waits for it.

@@ -1,6 +1,5 @@
 #include "framework/store/scenario_file.h"
 
-#include "datasets/jsonl.h"
 #include "framework/store/json_file.h"
 #include "framework/store/run_folder.h"
 
@@ -8,8 +7,20 @@ namespace kdlab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, correct, incorrect, partial, spurious, missing, exact)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LabelCounts, sentence, relation, label, counts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSentence, source, language, gold, predicted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScenarioFile, split, scenario, gold_hash, sentences, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScenarioFile, split, scenario, gold_hash, gold, predicted, counts)
+
+void to_json(nlohmann::json& json, const Span& span) { json = {span.start, span.end}; }
+void from_json(const nlohmann::json& json, Span& span) { span = {json.at(0), json.at(1)}; }
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entity, label, spans, id, confidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relation, label, head, tail, confidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sentence, text, entities, relations, source, language, crossing)
+
+std::string stored_form(const Sentence& sentence) {
+  // A source comes from a file's name, which need not be UTF-8.
+  return nlohmann::json(sentence).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Sentence stored_sentence(const std::string& json) { return nlohmann::json::parse(json).get<Sentence>(); }
 
 void write_scenario(const std::filesystem::path& run_folder, const Scenario& scenario,
                     const Sentences& predicted) {
@@ -22,8 +33,9 @@ void write_scenario(const std::filesystem::path& run_folder, const Scenario& sce
     scored_index.push_back(scored.size());
     if (!is_scored(scenario, gold)) continue;
     scored.push_back(gold);
-    file.sentences.push_back(
-        {gold.source, gold.language, to_json_line(gold), to_json_line(predicted.at(i), true)});
+    file.gold.push_back(stored_form(gold));
+    file.predicted.push_back(
+        stored_form({.entities = predicted.at(i).entities, .relations = predicted[i].relations}));
   }
   file.gold_hash = hash_sentences(scored);
   file.counts = score_scenario(scenario, predicted).rows;

@@ -10,18 +10,17 @@
 
 namespace kdlab {
 
-struct StoredSentence {
-  std::string source;
-  std::string language;
-  std::string gold;  // this and the next as to_json_line() writes them
-  std::string predicted;
-};
+/// A sentence as JSON, member by member. Unlike the JSONL of users' files, it comes back unchecked and
+/// unchanged.
+std::string stored_form(const Sentence& sentence);
+Sentence stored_sentence(const std::string& json);
 
 struct ScenarioFile {
   std::string split;
   int scenario = 1;
   std::string gold_hash;
-  std::vector<StoredSentence> sentences;  // the scored ones, which the counts index
+  std::vector<std::string> gold;       // the stored forms of the scored sentences, which the counts index
+  std::vector<std::string> predicted;  // their annotations alone
   std::vector<LabelCounts> counts;
 };
 

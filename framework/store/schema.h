@@ -105,8 +105,6 @@ CREATE TABLE counts (
 CREATE TABLE gold (
   gold_hash TEXT NOT NULL,
   sentence INTEGER NOT NULL,
-  source TEXT NOT NULL,
-  language TEXT NOT NULL,
   json TEXT NOT NULL,
   PRIMARY KEY (gold_hash, sentence)
 );

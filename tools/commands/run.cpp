@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+#include <list>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "datasets/files.h"
+#include "datasets/input_error.h"
+#include "framework/store/database.h"
+#include "framework/store/run_folder.h"
+#include "framework/store/run_json.h"
+#include "framework/sweep/launcher.h"
+#include "reports/table.h"
+#include "tools/cli/command.h"
+
+namespace kdlab::run_command {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Config> configs_by_seed(const Experiment& experiment, const std::vector<std::int64_t>& chosen) {
+  std::vector<Config> configs;
+  for (const std::int64_t seed : chosen.empty() ? experiment.seeds : chosen) {
+    if (std::ranges::count(configs, seed, &Config::seed) > 0)
+      throw InputError("--seeds: a seed is given twice");
+    configs.push_back(with_overrides(experiment.config, {std::format("seed={}", seed)}, "--seeds"));
+  }
+  return configs;
+}
+
+void print_configs(const std::vector<Config>& configs, bool json) {
+  std::string seeds;
+  for (const Config& config : configs) {
+    seeds += std::format("{}{}", seeds.empty() ? "" : ", ", config.seed);
+    if (!json) continue;
+    nlohmann::ordered_json line;
+    for (const Setting& setting : settings_of(config)) line[setting.key] = setting.value;
+    std::cout << line << '\n';
+  }
+  if (json) return;
+  std::string text = to_toml(configs.front(), true);
+  const std::string one_seed = std::format("\nseed = {}\n", configs.front().seed);
+  if (configs.size() > 1) text.replace(text.find(one_seed), one_seed.size(), "\nseeds = [" + seeds + "]\n");
+  std::cout << text;
+}
+
+/// Carries out the requests side by side, on Slurm if there are settings for it. Throws if it is interrupted
+/// or its input is refused; other endings are in the runs' statuses.
+void carry_out(Database& database, std::vector<RunRequest> requests,
+               const std::optional<SlurmConfig>& slurm) {
+  // Two commands that claim the same folders must do so in the same order.
+  std::ranges::sort(requests, {}, [](const RunRequest& request) { return request.config.seed; });
+  std::list<Claim> claims;
+  std::vector<fs::path> pending;
+  for (const RunRequest& request : requests) {
+    const fs::path folder = run_folder(database.results(), request);
+    const std::string title = std::format("Run {} ({}, seed {})", folder.filename().string(),
+                                          request.config.name, request.config.seed);
+    claims.emplace_back(folder, [&, told = false]() mutable {
+      if (!std::exchange(told, true))
+        std::cerr << title << " is in the hands of another kdlab; waiting for it\n";
+    });
+    const bool needed = prepare_run(folder, request);
+    database.record(folder, Status::running);
+    std::cerr << title << (needed ? "\n" : " has finished before; --fresh trains it again\n");
+    if (needed) pending.push_back(folder);
+  }
+  if (pending.empty()) return;
+  bool interrupted = false;
+  std::optional<std::string> refusal;
+  const auto launcher = slurm ? slurm_launcher(*slurm) : local_launcher(1, WorkerOutput::shown);
+  run_workers(*launcher, pending, [&](const WorkerOutcome& outcome) {
+    const bool resumable = outcome.ending == Ending::interrupted || outcome.ending == Ending::stopped;
+    database.record(outcome.folder, resumable ? Status::interrupted : Status::failed, outcome.message);
+    interrupted |= resumable;
+    if (outcome.ending == Ending::refused) refusal = outcome.message;
+  });
+  if (interrupted) {
+    throw std::runtime_error(std::format("interrupted; to go on, give the same command again{}",
+                                         requests.front().fresh ? " without --fresh" : ""));
+  }
+  if (refusal) throw InputError(*refusal);
+}
+
+void print_results(const fs::path& results, const std::vector<Run>& runs, bool json) {
+  std::vector<std::string> finished;
+  for (const Run& run : runs) {
+    if (json) std::cout << run_json(run, absolute(results)) << '\n';
+    if (run.status == Status::finished) finished.push_back(run.id);
+  }
+  if (finished.empty()) return;
+  if (!json) std::cout << results_table(results, finished);
+  std::cout.flush();
+  std::cerr << "\nFor its full report: kdlab report";
+  for (const std::string& id : finished) std::cerr << ' ' << id;
+  if (results != "results") std::cerr << " --results " << shell_quoted(results);
+  std::cerr << " --format html --out report.html\n";
+}
+
+void run(const po::variables_map& values) {
+  const auto flag = [&](const char* name) { return values[name].as<bool>(); };
+  const auto& overrides = values["set"].as<std::vector<std::string>>();
+  const Experiment experiment = load_experiment(values["config"].as<std::string>(), overrides);
+  const SlurmConfig slurm = load_slurm_config(experiment.file, overrides);
+  const auto configs = configs_by_seed(experiment, values["seeds"].as<std::vector<std::int64_t>>());
+  if (flag("dry-run")) return print_configs(configs, flag("json"));
+
+  const RunInputs inputs = fetch_inputs(experiment.config);
+  Database database(values["results"].as<std::string>(), Database::Access::write);
+  std::vector<RunRequest> requests;
+  requests.reserve(configs.size());
+  for (const Config& config : configs) {
+    requests.push_back({config, flag("develop-only"), flag("submission"), flag("fresh"), inputs});
+  }
+  if (flag("slurm")) {
+    carry_out(database, requests, slurm);
+  } else {
+    for (const RunRequest& request : requests) carry_out(database, {request}, std::nullopt);
+  }
+
+  std::vector<Run> runs;
+  std::string failures;
+  for (const RunRequest& request : requests) {
+    Run& run = runs.emplace_back(database.run(run_folder(database.results(), request).filename()));
+    if (request.develop_only)
+      std::erase_if(run.scores, [](const Score& score) { return score.split != "develop"; });
+    if (run.status == Status::finished) continue;
+    failures += std::format("{}run {} (seed {}) {}: {}", failures.empty() ? "" : "\n", run.id, run.seed,
+                            status_name(run.status), run.message);
+  }
+  print_results(database.results(), runs, flag("json"));
+  if (!failures.empty()) throw std::runtime_error(failures);
+}
+
+void declare(Options& options) {
+  options.positional("config");
+  auto add = options.named.add_options();
+  add("set", po::value<std::vector<std::string>>()->default_value({}, "")->value_name("KEY=VALUE"),
+      "override a key of the config; may be repeated");
+  add("seeds",
+      po::value<std::vector<std::int64_t>>()->multitoken()->default_value({}, "")->value_name("N..."),
+      "run once with each of these seeds");
+  add("dry-run", po::bool_switch(), "check the config and print every key of it; download and run nothing");
+  add("develop-only", po::bool_switch(), "leave the testing split alone");
+  add("fresh", po::bool_switch(), "train again, whatever has been trained before");
+  add("submission", po::bool_switch(), "also predict the sentences that are not scored");
+  add("slurm", po::bool_switch(), "run each seed as a Slurm task, with the config's [slurm] table");
+  options.results();
+  options.json();
+}
+
+const Registration registration({"run", "CONFIG [OPTION]...", "Train, predict and score an experiment",
+                                 "kdlab run smoke --seeds 1 2 3 --set entities.learning_rate=0.003", declare,
+                                 run});
+
+}  // namespace
+}  // namespace kdlab::run_command
