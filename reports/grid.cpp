@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 namespace kdlab {
 
@@ -14,6 +15,13 @@ std::vector<ColumnGroup> column_groups(const Grid& grid) {
   }
   if (groups.size() == 1 && groups.front().title.empty()) groups.clear();
   return groups;
+}
+
+std::vector<GridRow> with_asides_beneath(GridRow row) {
+  if (std::ranges::all_of(row, &std::string::empty, &Cell::aside)) return {row};
+  GridRow asides;
+  for (Cell& cell : row) asides.push_back({std::exchange(cell.aside, "")});
+  return {row, asides};
 }
 
 std::string on_one_line(std::string_view text) {

@@ -40,6 +40,9 @@ struct ColumnGroup {
 /// Covers every column; empty if none has a group.
 std::vector<ColumnGroup> column_groups(const Grid& grid);
 
+/// The row without its asides, then, if it has any, a row of them alone: for grids that would be too wide.
+std::vector<GridRow> with_asides_beneath(GridRow row);
+
 /// The text with each control character, line breaks included, turned into a space.
 std::string on_one_line(std::string_view text);
 

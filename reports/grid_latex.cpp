@@ -14,28 +14,18 @@ namespace {
 bool pdflatex_has(char32_t c) {
   const auto among = [c](std::u32string_view set) { return set.find(c) != std::u32string_view::npos; };
   const bool is_latin = c >= U'À' && c <= U'ž' && !among(U"ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų");
-  return c < 0x80 || is_latin || among(U"¡¿–—‘’“”†…");
+  return c < 0x80 || is_latin || among(U"¡¿–—‘’“”…");
 }
 
 std::string latex_escaped(std::string_view text) {
-  static const std::map<char32_t, std::string_view> commands = {{'\\', "\\textbackslash{}"},
-                                                                {'{', "\\{"},
-                                                                {'}', "\\}"},
-                                                                {'$', "\\$"},
-                                                                {'&', "\\&"},
-                                                                {'#', "\\#"},
-                                                                {'_', "\\_"},
-                                                                {'%', "\\%"},
-                                                                {'~', "\\textasciitilde{}"},
-                                                                {'^', "\\textasciicircum{}"},
-                                                                {'<', "\\textless{}"},
-                                                                {'>', "\\textgreater{}"},
-                                                                {'|', "\\textbar{}"},
-                                                                {'"', "\\texttt{\\char34}"},
-                                                                {'`', "\\textasciigrave{}"},
-                                                                {'[', "{[}"},
-                                                                {'*', "{*}"},
-                                                                {U'±', "$\\pm$"}};
+  // None of these needs the text companion fonts, which a small TeX installation has only as bitmaps.
+  // clang-format off
+  static const std::map<char32_t, std::string_view> commands = {
+      {'{', "\\{"}, {'}', "\\}"}, {'&', "\\&"}, {'#', "\\#"}, {'_', "\\_"}, {'%', "\\%"},
+      {'$', "{\\char36}"}, {'~', "\\~{}"}, {'^', "\\^{}"}, {'`', "\\`{}"}, {'[', "{[}"}, {'*', "{*}"},
+      {'<', "\\textless{}"}, {'>', "\\textgreater{}"}, {'|', "\\textbar{}"}, {'\\', "\\textbackslash{}"},
+      {'"', "\\texttt{\\char34}"}, {U'±', "$\\pm$"}, {U'†', "$^\\dagger$"}, {U'×', "$\\times$"}, {U'÷', "$\\div$"}};
+  // clang-format on
   const auto letters = icu::UnicodeString::fromUTF8(on_one_line(text));
   std::string out;
   for (int i = 0; i < letters.length(); i = letters.moveIndex32(i, 1)) {
@@ -73,15 +63,17 @@ std::string latex_header(const Grid& grid) {
   return out + latex_line(grid.columns, [](const Column& column) { return latex_escaped(column.title); });
 }
 
-/// Asides go on a line of their own, so that nine columns fit a page.
 std::string latex_row(const GridRow& row) {
-  std::string out = latex_line(row, [](const Cell& cell) {
-    return cell.bold ? "\\textbf{" + latex_escaped(cell.text) + '}' : latex_escaped(cell.text);
-  });
-  if (std::ranges::all_of(row, &std::string::empty, &Cell::aside)) return out;
-  return out + latex_line(row, [](const Cell& cell) {
-           return cell.aside.empty() ? "" : "{\\scriptsize " + latex_escaped(cell.aside) + '}';
-         });
+  std::string out;
+  for (const GridRow& line : with_asides_beneath(row)) {
+    out += latex_line(line, [&](const Cell& cell) {
+      const std::string text = latex_escaped(cell.text);
+      return cell.bold                     ? "\\textbf{" + text + '}'
+             : out.empty() || text.empty() ? text
+                                           : "\\scriptsize " + text;
+    });
+  }
+  return out;
 }
 
 /// A float cannot break across pages, so a long grid becomes several.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <format>
 #include <sstream>
+#include <utility>
 
 #include "reports/grid.h"
 
@@ -57,7 +58,14 @@ void append_row(std::string& out, const Grid& grid, const GridRow& row,
   end_line(out);
 }
 
-void append_text(std::string& out, const Grid& grid, bool ansi) {
+void append_text(std::string& out, Grid grid, bool ansi) {
+  constexpr std::size_t most_columns_with_asides = 7;
+  for (auto& block : grid.blocks) {
+    if (grid.columns.size() <= most_columns_with_asides) break;
+    for (GridRow& row : std::exchange(block, {})) {
+      std::ranges::move(with_asides_beneath(std::move(row)), std::back_inserter(block));
+    }
+  }
   GridRow header;
   std::vector<ColumnWidth> widths;
   for (const Column& column : grid.columns) {

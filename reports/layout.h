@@ -7,11 +7,17 @@
 
 namespace kdlab {
 
-/// Such as "official testing split".
-std::string data_name(const ScoreTable& table);
+/// Such as "paper, official testing".
+std::string row_name(const ScoreTable& table, const ScoreRow& row);
 
 /// The heading over a scenario's columns.
 std::string scenario_name(int number);
+
+/// The mean, with any deviation as its aside.
+Cell estimate_cell(const Estimate& estimate);
+
+/// For the rows that the limits in report.h leave without intervals or breakdowns.
+std::string left_out_note(int rows);
 
 /// "[0.201, 0.263]"
 std::string interval_text(const Interval& interval);
@@ -19,7 +25,7 @@ std::string interval_text(const Interval& interval);
 /// Scenarios by precision, recall and F1.
 Grid score_grid(const ScoreTable& table, const std::string& signature);
 
-/// F1 with its interval. Has no blocks if no row has an interval.
+/// F1 with its interval.
 Grid interval_grid(const ScoreTable& table, const std::string& signature);
 
 /// Empty unless the row has breakdowns. `subject` ends each title.

@@ -11,10 +11,6 @@ Cell name_cell(const ScoreRow& row) {
   return {row.seeds().size() > 1 ? std::format("{} (n={})", row.name, row.seeds().size()) : row.name};
 }
 
-Cell estimate_cell(const Estimate& estimate) {
-  return {decimals(estimate.mean), estimate.deviation ? "±" + decimals(*estimate.deviation) : ""};
-}
-
 /// Scores are compared as they are printed, so those that look alike are marked alike.
 void mark_best(Grid& grid) {
   if (grid.blocks.size() == 1 && grid.blocks.front().size() == 1) return;
@@ -29,11 +25,16 @@ void mark_best(Grid& grid) {
   }
 }
 
+std::string data_name(const ScoreTable& table) {
+  const std::string corpus =
+      table.official ? "official" : std::filesystem::path(table.corpus).filename().string();
+  return corpus.empty() ? table.split : corpus + ' ' + table.split;
+}
+
 }  // namespace
 
-std::string data_name(const ScoreTable& table) {
-  if (table.official) return "official " + table.split;
-  return table.corpus.empty() ? table.split : table.corpus + ' ' + table.split;
+std::string row_name(const ScoreTable& table, const ScoreRow& row) {
+  return row.name + ", " + data_name(table);
 }
 
 std::string scenario_name(int number) {
@@ -41,6 +42,15 @@ std::string scenario_name(int number) {
                      number == 1   ? "both"
                      : number == 2 ? "entities"
                                    : "relations");
+}
+
+Cell estimate_cell(const Estimate& estimate) {
+  return {decimals(estimate.mean), estimate.deviation ? "±" + decimals(*estimate.deviation) : ""};
+}
+
+std::string left_out_note(int rows) {
+  return std::format("{} more {} left out to save time. Name what you need, or pass --all.", rows,
+                     rows == 1 ? "row is" : "rows are");
 }
 
 std::string interval_text(const Interval& interval) {
@@ -115,9 +125,7 @@ Grid interval_grid(const ScoreTable& table, const std::string& signature) {
   }
   grid.notes.emplace_back(
       "Percentile bootstrap over sentences. To tell two systems apart, use kdlab compare.");
-  if (left_out > 0)
-    grid.notes.push_back(
-        std::format("Left out to save time: {} systems. Name them, or pass --all.", left_out));
+  if (left_out > 0) grid.notes.push_back(left_out_note(left_out));
   return grid;
 }
 

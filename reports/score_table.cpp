@@ -43,14 +43,18 @@ void add_published(ScoreTable& table) {
   }
 }
 
-std::vector<ScoreRow*> leading_rows(ScoreTable& table, std::size_t most_runs) {
-  std::vector<ScoreRow*> rows;
-  for (ScoreRow& row : table.rows) {
-    if (row.seeds().empty() || row.seeds().size() > most_runs) continue;
-    most_runs -= row.seeds().size();
-    rows.push_back(&row);
+/// The results of the rows that fit within `most_runs` on each split.
+std::vector<ScenarioResult*> leading_results(std::vector<ScoreTable>& tables, std::size_t most_runs) {
+  std::vector<ScenarioResult*> results;
+  std::map<std::string, std::size_t> taken;
+  for (ScoreTable& table : tables) {
+    for (ScoreRow& row : table.rows) {
+      if (row.seeds().empty() || row.seeds().size() > most_runs - taken[table.split]) continue;
+      taken[table.split] += row.seeds().size();
+      for (auto& [number, result] : row.scenarios) results.push_back(&result);
+    }
   }
-  return rows;
+  return results;
 }
 
 }  // namespace
@@ -93,14 +97,15 @@ std::vector<ScoreTable> score_tables(const std::vector<System>& systems) {
   return tables;
 }
 
-void add_intervals(ScoreTable& table, const Resampling& resampling, std::size_t most_runs) {
-  std::map<int, std::vector<ScenarioResult*>> by_scenario;
-  for (ScoreRow* row : leading_rows(table, most_runs)) {
-    for (auto& [number, result] : row->scenarios) by_scenario[number].push_back(&result);
+void add_intervals(std::vector<ScoreTable>& tables, const Resampling& resampling, std::size_t most_runs) {
+  std::map<std::string, std::vector<ScenarioResult*>> by_gold;
+  for (ScenarioResult* result : leading_results(tables, most_runs)) {
+    by_gold[result->seeds.front().score.gold_hash].push_back(result);
   }
-  for (const auto& [number, results] : by_scenario) {
+  for (const auto& [hash, results] : by_gold) {
     const std::size_t sentences = results.front()->seeds.front().sentences().gold.size();
     std::vector<SeedTallies> tallies;
+    tallies.reserve(results.size());
     for (const ScenarioResult* result : results) tallies.push_back(tallies_of(result->seeds, sentences));
     const std::vector<ScoreIntervals> intervals = bootstrap_intervals(tallies, resampling);
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -111,15 +116,13 @@ void add_intervals(ScoreTable& table, const Resampling& resampling, std::size_t 
   }
 }
 
-void add_breakdowns(ScoreTable& table, std::size_t most_runs) {
-  for (ScoreRow* row : leading_rows(table, most_runs)) {
-    for (auto& [number, result] : row->scenarios) {
-      Breakdown& breakdown = result.breakdown.emplace();
-      for (const Answer& answer : result.seeds) add_to_breakdown(breakdown, number, answer.sentences());
-      // A corpus that knows no languages or sources has only the nameless one.
-      std::erase_if(breakdown.tallies,
-                    [](const auto& by) { return by.second.size() == by.second.count(""); });
-    }
+void add_breakdowns(std::vector<ScoreTable>& tables, std::size_t most_runs) {
+  for (ScenarioResult* result : leading_results(tables, most_runs)) {
+    Breakdown& breakdown = result->breakdown.emplace();
+    for (const Answer& answer : result->seeds)
+      add_to_breakdown(breakdown, answer.score.scenario, answer.sentences());
+    // A corpus that knows no languages or sources has only the nameless one.
+    std::erase_if(breakdown.tallies, [](const auto& by) { return by.second.size() == by.second.count(""); });
   }
 }
 

@@ -48,9 +48,9 @@ std::vector<ScoreTable> score_tables(const std::vector<System>& systems);
 
 ScenarioResult result_of(const std::vector<Answer>& seeds);
 
-/// These two pass over the rows in order, and skip those that would take them beyond `most_runs`.
-void add_intervals(ScoreTable& table, const Resampling& resampling, std::size_t most_runs);
-void add_breakdowns(ScoreTable& table, std::size_t most_runs);
+/// These two pass over the rows in order, and skip those that would take them beyond `most_runs` on a split.
+void add_intervals(std::vector<ScoreTable>& tables, const Resampling& resampling, std::size_t most_runs);
+void add_breakdowns(std::vector<ScoreTable>& tables, std::size_t most_runs);
 
 /// How a table's figures were made: scorer, split, data, resampling and version.
 std::string signature_of(const std::string& split, const std::map<int, std::string>& gold_hashes,

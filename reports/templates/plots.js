@@ -32,13 +32,14 @@ function logAxis(title, values) {
 
 /** Logarithmic for positive numbers that span a decade or more; one place per choice for what is not a number. */
 function parameterAxis(title, values) {
-  if (values.every((value) => typeof value === "number")) {
-    const [low, high] = extent(values);
-    return low > 0 && high / low >= 10 ? logAxis(title, values) : linearAxis(title, values);
+  if (values.every((value) => value !== "" && Number.isFinite(Number(value)))) {
+    const numbers = values.map(Number);
+    const [low, high] = extent(numbers);
+    return low > 0 && high / low >= 10 ? logAxis(title, numbers) : linearAxis(title, numbers);
   }
-  const choices = [...new Set(values.map(String))].sort();
+  const choices = [...new Set(values)].sort();
   const ticks = choices.map((choice) => [choice, shortText(choice, Math.max(3, Math.floor(34 / choices.length)))]);
-  return { title, ticks, at: (value) => (choices.indexOf(String(value)) + 0.5) / choices.length };
+  return { title, ticks, at: (value) => (choices.indexOf(value) + 0.5) / choices.length };
 }
 
 /** Each series has points {x, y, tip, ringed}, and is joined by a line if it has a name. */
@@ -95,26 +96,28 @@ function curvePlots(labellers) {
 }
 
 function importancePlot(parameters) {
-  const bars = parameters.map(({ key, importance }, i) =>
+  const bars = parameters.map(({ key, share }, i) =>
     svg("g", { transform: `translate(0 ${i * 34})` },
       svg("text", { y: 18 }, shortText(key, 44)),
-      svg("rect", { class: "dot", style: "color: var(--series-0)", y: 23, height: 10, width: 1 + importance * 240 }),
-      svg("text", { x: importance * 240 + 6, y: 32 }, importance.toFixed(2))));
-  const description = parameters.map(({ key, importance }) => `${key} ${importance.toFixed(2)}`).join(", ");
+      svg("rect", { class: "dot", style: "color: var(--series-0)", y: 23, height: 10, width: 1 + share * 240 }),
+      svg("text", { x: share * 240 + 6, y: 32 }, share.toFixed(2))));
+  const description = parameters.map(({ key, share }) => `${key} ${share.toFixed(2)}`).join(", ");
   return figure("importance", picture(PLOT.width, parameters.length * 34 + 8, description, bars));
 }
 
 /** The trials come best first. */
-function sweepPlots({ objective, parameters, trials }) {
-  const scatters = parameters.flatMap(({ key }) => {
-    const points = trials.filter((trial) => key in trial.values).map((trial, i) => ({
+function sweepPlots({ objective, parameters, importance, trials }) {
+  const scored = trials.filter((trial) => trial.score !== null);
+  if (scored.length === 0) return [];
+  const scatters = parameters.map((key) => {
+    const points = scored.map((trial, i) => ({
       x: trial.values[key],
       y: trial.score,
       ringed: i === 0,
-      tip: `${trial.name}: ${trial.values[key]}, F1 ${trial.score.toFixed(3)}`,
+      tip: `trial ${trial.trial}: ${trial.values[key]}, F1 ${trial.score.toFixed(3)}`,
     }));
-    if (points.length === 0) return [];
-    return plot(key, parameterAxis(key, points.map((p) => p.x)), linearAxis(objective, points.map((p) => p.y)), [{ points }]);
+    const scoreAxis = linearAxis(`develop F1, scenario ${objective}`, points.map((point) => point.y));
+    return plot(key, parameterAxis(key, points.map((point) => point.x)), scoreAxis, [{ points }]);
   });
-  return scatters.length > 0 ? [importancePlot(parameters), ...scatters] : [];
+  return importance.length > 0 ? [importancePlot(importance), ...scatters] : scatters;
 }

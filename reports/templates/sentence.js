@@ -21,7 +21,7 @@ function cutPieces(text, entities) {
   [...text].forEach((character, i) => {
     if (/\s/.test(character)) return;
     const joined = last?.end === i;
-    if (joined && !borders.has(i) && i - last.start < 24) Object.assign(last, { text: last.text + character, end: i + 1 });
+    if (joined && !borders.has(i) && i - last.start < 14) Object.assign(last, { text: last.text + character, end: i + 1 });
     else pieces.push((last = { text: character, start: i, end: i + 1, joined, index: pieces.length }));
   });
   for (const piece of pieces) piece.width = textWidth(piece.text, SIZE.text);
@@ -38,21 +38,30 @@ function runsOf(pieces) {
   return runs;
 }
 
-/** Gives each piece a row and an x, after widening those whose entity's label needs more room. */
+/** Gives each piece a row and an x. Words stay whole, with margins where an entity's label needs more room. */
 function wrapPieces(pieces, covered, width) {
+  const words = [];
+  for (const piece of pieces) {
+    const continues = piece.joined && words.at(-1).width + piece.width < width / 2;
+    if (!continues) words.push({ pieces: [], width: 0, before: 0, after: 0 });
+    Object.assign(piece, { word: words.at(-1), offset: words.at(-1).width });
+    piece.word.pieces.push(piece);
+    piece.word.width += piece.width;
+  }
   for (const [entity, own] of covered) {
     for (const run of runsOf(own)) {
-      const lack = captionWidth(entity) - run.reduce((sum, piece) => sum + piece.width, 0);
-      for (const piece of run) piece.width += Math.max(0, lack) / run.length;
+      const [first, last] = [run[0], run.at(-1)];
+      const overhang = (captionWidth(entity) - run.reduce((sum, piece) => sum + piece.width, 0)) / 2;
+      first.word.before = Math.max(first.word.before, overhang - first.offset);
+      last.word.after = Math.max(last.word.after, overhang - (last.word.width - last.offset - last.width));
     }
   }
   let [row, x] = [0, SIZE.gutter];
-  pieces.forEach((piece, i) => {
-    const mark = pieces[i + 1]?.joined ? pieces[i + 1].width : 0;  // punctuation stays with its word
-    x += piece.joined ? 1 : SIZE.space;
-    if (x + piece.width + mark > width - SIZE.space && i > 0) [row, x] = [row + 1, SIZE.gutter + SIZE.space];
-    Object.assign(piece, { row, x });
-    x += piece.width;
+  words.forEach((word, i) => {
+    if (!word.pieces[0].joined) x += SIZE.space;
+    if (i > 0 && x + word.before + word.width + word.after > width - SIZE.space) [row, x] = [row + 1, SIZE.gutter + SIZE.space];
+    for (const piece of word.pieces) Object.assign(piece, { row, x: x + word.before + piece.offset });
+    x += word.before + word.width + word.after;
   });
   return row + 1;
 }

@@ -1,0 +1,159 @@
+#include "reports/report.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <nlohmann/json.hpp>
+
+#include "datasets/files.h"
+#include "reports/table.h"
+#include "tests/reports/stored_runs.h"
+
+namespace kdlab::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::WithinAbs;
+
+nlohmann::json row_named(const nlohmann::json& table, const std::string& name) {
+  for (const auto& row : table["rows"]) {
+    if (row["system"] == name) return row;
+  }
+  FAIL("no row " << name);
+  return {};
+}
+
+TEST_CASE("seeds share a row, with their mean, deviation and interval") {
+  StoredRuns results;
+  const std::vector ids = {results.add({"one", 1}), results.add({"one", 2})};
+  results.add({.name = "one", .seed = 3, .finished = false});
+  results.add({"better", 1, 0.05});
+  const Database database(results.folder.path());
+  const double first = database.run(ids[0]).score("testing", 1)->counts.f1();
+  const double second = database.run(ids[1]).score("testing", 1)->counts.f1();
+  REQUIRE(first != second);
+
+  const auto report = results.json({"report"});
+  const auto& table = report["tables"][0];
+  CHECK(table["split"] == "testing");
+  CHECK(table["rows"].size() == 2);  // and nothing published, since this is the sample
+  const auto scores = row_named(table, "one")["scores"]["scenario1"];
+  CHECK_THAT(scores["f1"].get<double>(), WithinAbs((first + second) / 2, 1e-12));
+  CHECK_THAT(scores["f1_sd"].get<double>(), WithinAbs(std::abs(first - second) / std::sqrt(2), 1e-12));
+  CHECK((scores["f1_interval"][0] < scores["f1"] && scores["f1"] < scores["f1_interval"][1]));
+  CHECK(report["unfinished"].size() == 1);
+  CHECK_THAT(table["signature"].get<std::string>(),
+             ContainsSubstring("split:testing") && ContainsSubstring("seed:1"));
+
+  const std::string markdown = results.out({"report", "--format", "md"});
+  CHECK_THAT(markdown, ContainsSubstring("| better | **") && ContainsSubstring("| one (n=2) | 0."));
+  CHECK_THAT(results_table(results.folder.path(), ids),
+             ContainsSubstring(decimals((first + second) / 2)) &&
+                 ContainsSubstring("±" + decimals(scores["f1_sd"])));
+}
+
+TEST_CASE("experiments of one name are told apart by their settings") {
+  StoredRuns results;
+  results.add({.name = "one", .settings = {"entities.batch_size=8"}});
+  results.add({.name = "one", .settings = {"entities.batch_size=16"}});
+  CHECK_THAT(results.out({"report", "one"}), ContainsSubstring("one (entities.batch_size=8)") &&
+                                                 ContainsSubstring("one (entities.batch_size=16)"));
+}
+
+TEST_CASE("other data gets a table of its own, with only the scenarios it has") {
+  StoredRuns results;
+  results.add({"sample"});
+  const Sentences gold = {{"Iron rusts", {{"Metal", {{0, 4}}}}}, {"Nothing here"}};
+  results.add({"own"}, {.scenarios = {{"develop", 2, gold, true}}, .hash = "own"});
+  CHECK(results.json({"report"})["tables"].size() == 3);
+  const std::string own = results.out({"report", "own", "--breakdowns"});
+  CHECK_THAT(own, ContainsSubstring("Metal") && ContainsSubstring("Strict") &&
+                      !ContainsSubstring("Scenario 1") && !ContainsSubstring("By language") &&
+                      !ContainsSubstring("nan"));
+}
+
+TEST_CASE("a run's submission scores as the run does, whichever of its folders is named") {
+  StoredRuns results;
+  const std::string id = results.add({"one"});
+  const auto submission = run_folder(results.folder.path(), id) / "submission";
+  for (const char* below : {"", "testing", "testing/run1/"}) {
+    const auto rows = results.json({"report", id, submission / below, "--breakdowns"})["tables"][0]["rows"];
+    REQUIRE(rows.size() == 2);
+    CHECK(rows[1]["origin"] == "submission");
+    CHECK(rows[1]["scores"] == rows[0]["scores"]);
+  }
+  std::filesystem::remove_all(submission / "testing/run1/scenario1-main");
+  const auto rows = results.json({"report", id, submission})["tables"][0]["rows"];
+  CHECK((rows[1]["scores"].size() == 2 && rows[0]["scores"].size() == 3));
+}
+
+TEST_CASE("a sweep's trials are ranked, with their parameters") {
+  StoredRuns results;
+  for (int trial = 0; trial < 5; ++trial) {
+    results.add(
+        {.name = "s", .mistakes = 0.5 - 0.1 * trial, .sweep = "s", .trial = trial, .finished = trial != 4});
+  }
+  const auto sweep = results.json({"report", "s"})["sweeps"][0];
+  CHECK(sweep["parameters"] == nlohmann::json{"entities.dropout"});
+  CHECK(sweep["importance"][0]["key"] == "entities.dropout");
+  std::vector<int> order;
+  for (const auto& trial : sweep["trials"]) order.push_back(trial["trial"]);
+  CHECK(order == std::vector{3, 2, 1, 0, 4});
+}
+
+TEST_CASE("rows past the limit keep their scores and lose their intervals") {
+  StoredRuns results;
+  results.add({"pair", 1});
+  results.add({"pair", 2});
+  results.add({"single", 1, 0.1});
+  const Database database(results.folder.path());
+  std::vector<ScoreTable> tables = score_tables(systems_of(database, database.runs()));
+  add_intervals(tables, {.resamples = 100}, 1);
+  for (const ScoreTable& table : tables) {
+    for (const ScoreRow& row : table.rows)
+      CHECK(row.scenarios.at(1).f1.interval.has_value() == (row.name == "single"));
+  }
+  CHECK_THAT(to_text(score_grids({.tables = tables}), false), ContainsSubstring("1 more row is left out"));
+}
+
+TEST_CASE("published systems stand beside the official test set only, and the baseline's row is recomputed") {
+  official_corpus();
+  const StoredRuns results;
+  const CommandOutput run = run_kdlab({"run", "baseline", "--results", results.folder.path()}, true);
+  REQUIRE(run.status == 0);
+  const auto tables = results.json({"report"})["tables"];
+  CHECK((tables[1]["official"] == true && tables[1]["rows"].size() == 1));
+  const auto ours = row_named(tables[0], "baseline");
+  const auto published = row_named(tables[0], "Dictionary baseline");
+  CHECK(published["origin"] == "published");
+  for (const char* scenario : {"scenario1", "scenario2", "scenario3"}) {
+    for (const char* measure : {"precision", "recall", "f1"}) {
+      CHECK_THAT(ours["scores"][scenario][measure].get<double>(),
+                 WithinAbs(published["scores"][scenario][measure].get<double>(), 5e-6));
+    }
+  }
+}
+
+TEST_CASE("report names what is wrong with its arguments") {
+  StoredRuns results;
+  const auto refuses = [&](const std::vector<std::string>& arguments, const std::string& reason) {
+    const CommandOutput output = results.kdlab(arguments);
+    CHECK(output.status == 2);
+    CHECK_THAT(output.err, ContainsSubstring(reason));
+  };
+  refuses({"report"}, "holds no runs");
+  CHECK(std::filesystem::is_empty(results.folder.path()));
+  results.add({"one"});
+  refuses({"report", "two"}, "neither a run");
+  refuses({"report", results.folder / "labellers"}, "is no submission");
+  refuses({"report", "--format", "pdf"}, "not one of");
+  refuses({"report", "--resamples", "0"}, "--resamples");
+  refuses({"report", "--out", results.folder.path()}, "ordinary file");
+  const auto text =
+      results.folder.write("team/testing/run1/scenario2-taskA/output.txt", "Not in the sample.\n");
+  results.folder.write(text.parent_path() / "output.ann", "");
+  refuses({"report", "one", results.folder / "team"}, "--corpus names another");
+}
+
+}  // namespace
+}  // namespace kdlab::test
