@@ -60,8 +60,7 @@ void run(const po::variables_map& values) {
   std::cout << "Wrote " << file.string() << ".\n";
   if (!exists(corpus))
     std::cout << "Put your annotated files in " << corpus.string() << ", or set data.corpus.\n";
-  std::cout << "Next:\n  kdlab data check " << shell_quoted(corpus) << " --sentences running\n  kdlab run "
-            << shell_quoted(file) << '\n';
+  std::cout << std::format("Next:\n  kdlab data check {0}\n  kdlab run {0}\n", shell_quoted(file));
 }
 
 void declare(Options& options) {
