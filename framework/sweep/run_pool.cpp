@@ -58,7 +58,11 @@ std::optional<Run> RunPool::prepare(const std::string& id, Open& open) {
 Run RunPool::record(const WorkerOutcome& outcome) {
   const std::string& abandoned = open_.at(outcome.folder.filename()).abandoned;
   if (!abandoned.empty()) return database_.record(outcome.folder, Status::pruned, abandoned);
-  if (outcome.ending == Ending::interrupted) return database_.record(outcome.folder, Status::interrupted);
+  if (outcome.ending == Ending::interrupted) {
+    Run run = database_.record(outcome.folder, Status::interrupted);
+    if (run.status == Status::running) run.status = Status::interrupted;  // a claimed run reads as running
+    return run;
+  }
   return database_.record(outcome.folder, Status::failed,
                           outcome.message.empty() ? "the worker left no result" : outcome.message);
 }
