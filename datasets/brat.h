@@ -10,11 +10,12 @@ namespace kdlab {
 std::filesystem::path annotation_file(std::filesystem::path text_file);
 
 /// A text and its annotations, with offsets that count the text's code points as they are.
-AnnotatedText parse_brat(std::string_view text, std::string_view annotations,
-                         const std::filesystem::path& text_file, Reading reading, Problems& problems);
+AnnotatedText parse_brat(std::u32string text, std::string_view annotations,
+                         const std::filesystem::path& text_file, Reading reading, Problems& problems,
+                         const std::vector<Span>& skipped = {});
 
-/// The same from NAME.txt and NAME.ann.
-AnnotatedText load_brat(const std::filesystem::path& text_file, Reading reading, Problems& problems);
+/// The same from NAME.txt and NAME.ann, read strictly.
+AnnotatedText load_brat(const std::filesystem::path& text_file, Problems& problems);
 
 /// Cuts such a text into the sentences that it would have with LF for its line ends.
 std::vector<PlacedSentence> brat_sentences(AnnotatedText text, SentenceSplit split, Reading reading,
@@ -25,7 +26,11 @@ Sentences read_brat(const std::filesystem::path& text_file, SentenceSplit split 
 
 /// The same by the challenge's rules: offsets decide, and relations that lead nowhere are dropped.
 /// An entity's spans may then reach outside its sentence.
-std::vector<PlacedSentence> read_brat_leniently(const std::filesystem::path& text_file);
+/// Most of a submission is never scored, so `choose` is shown the bare sentences and says which of them
+/// need their annotations. The others may come without.
+using ChooseSentences = std::function<std::vector<bool>(const std::vector<PlacedSentence>&)>;
+std::vector<PlacedSentence> read_brat_leniently(const std::filesystem::path& text_file,
+                                                const ChooseSentences& choose = {});
 
 Sentences without_places(std::vector<PlacedSentence> placed);
 

@@ -42,8 +42,8 @@ std::vector<Sentences> read_documents(const fs::path& file, Format format, Sente
   if (format == Format::conll) return parse_conll(read_text(file), file.native(), problems);
   std::vector<Sentences> documents;
   if (format == Format::brat) {
-    documents.push_back(without_places(
-        brat_sentences(load_brat(file, Reading::strict, problems), split, Reading::strict, file, problems)));
+    documents.push_back(
+        without_places(brat_sentences(load_brat(file, problems), split, Reading::strict, file, problems)));
   } else {
     for (Sentence& sentence : parse_jsonl(read_text(file), file.native(), problems)) {
       documents.emplace_back().push_back(std::move(sentence));

@@ -47,8 +47,10 @@ void PendingFile::require(bool success) const {
 }
 
 std::string read_file(const std::filesystem::path& path) {
-  const OpenFile file(std::fopen(path.c_str(), "rbe"));
   std::string bytes;
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) bytes.reserve(size);
+  const OpenFile file(std::fopen(path.c_str(), "rbe"));
   std::array<char, 1 << 16> block;
   while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));

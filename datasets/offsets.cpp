@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 #include <utility>
 
 #include "datasets/input_limits.h"
@@ -17,6 +18,10 @@ enum class OffsetUnit { code_points, utf16, bytes };
 
 bool starts_crlf(std::u32string_view text, std::size_t i) {
   return text[i] == '\r' && i + 1 < text.size() && text[i + 1] == '\n';
+}
+
+bool has_optional_characters(std::u32string_view text) {
+  return text.starts_with(U'\uFEFF') || text.find('\r') != text.npos;
 }
 
 /// One way of counting: for each offset, the index of the code point that it falls in.
@@ -91,7 +96,15 @@ void fit_offsets(Standoff& standoff, std::u32string_view text, std::string_view 
   std::vector<std::u32string> columns;
   columns.reserve(standoff.lines.size());
   for (const EntityLine& line : standoff.lines) columns.push_back(without_space(line.text));
-  if (columns.empty()) return;
+  const auto is_sound = [&](std::size_t i) {
+    const auto inside = [&](Span span) { return span.start < span.end && span.end <= std::ssize(text); };
+    const std::vector<Span>& spans = standoff.entities[i].spans;
+    return !columns[i].empty() && std::ranges::all_of(spans, inside) && fits_column(spans, text, columns[i]);
+  };
+  // The usual case: there is one way to count, and it explains every column.
+  if (std::ranges::all_of(std::views::iota(std::size_t{0}, columns.size()), is_sound) &&
+      !has_optional_characters(text))
+    return;
   const OffsetFit fit = best_fit(standoff, columns, text, OffsetUnit::code_points);
   const char* wrong_unit = nullptr;
   if (fit.fitting < std::ssize(columns)) {

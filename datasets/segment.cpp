@@ -50,7 +50,10 @@ Span solid_hull(const Entity& entity, std::u32string_view text) {
   return hull;
 }
 
-void drop_ends_inside(std::vector<Span> hulls, std::vector<int>& ends) {
+void drop_ends_inside(const AnnotatedText& text, std::vector<int>& ends) {
+  std::vector<Span> hulls;
+  hulls.reserve(text.entities.size());
+  for (const Entity& entity : text.entities) hulls.push_back(solid_hull(entity, text.text));
   std::ranges::sort(hulls);
   auto hull = hulls.begin();
   int reach = 0;
@@ -104,26 +107,29 @@ std::string past_limits(std::size_t length, std::size_t entities) {
 
 std::vector<PlacedSentence> cut_sentences(AnnotatedText text, std::vector<int> ends, Reading reading,
                                           std::string_view file, Problems& problems, std::size_t first_line) {
-  const bool strict = reading == Reading::strict;
-  const std::u32string_view characters = text.text;
-  std::vector<Span> hulls;
-  if (strict) {
-    for (const Entity& entity : text.entities) hulls.push_back(solid_hull(entity, characters));
-    drop_ends_inside(hulls, ends);
-  }
+  if (reading == Reading::strict) drop_ends_inside(text, ends);
+  std::vector<PlacedSentence> placed = place_sentences(text.text, ends, first_line);
+  annotate_placed(placed, std::move(text), reading, file, problems);
+  return placed;
+}
 
+std::vector<PlacedSentence> place_sentences(std::u32string_view text, const std::vector<int>& ends,
+                                            std::size_t first_line) {
   std::vector<PlacedSentence> placed;
-  std::vector<int> placed_ends, lengths;
+  placed.reserve(std::min(ends.size(), text.size() / 32));
   std::size_t line = first_line;
   for (int from = 0, counted = 0; const int to : ends) {
-    const Span span = trim({std::exchange(from, to), to}, characters);
+    const Span span = trim({std::exchange(from, to), to}, text);
     if (span.start == span.end) continue;
-    line += std::ranges::count(slice(characters, {std::exchange(counted, span.start), span.start}), U'\n');
-    placed.push_back({{.text = encode_utf8(slice(characters, span))}, span.start, line});
-    placed_ends.push_back(to);
-    lengths.push_back(span.end - span.start);
+    line += std::ranges::count(slice(text, {std::exchange(counted, span.start), span.start}), U'\n');
+    placed.push_back({{.text = encode_utf8(slice(text, span))}, span.start, line, span.end - span.start, to});
   }
+  return placed;
+}
 
+void annotate_placed(std::vector<PlacedSentence>& placed, AnnotatedText text, Reading reading,
+                     std::string_view file, Problems& problems) {
+  const bool strict = reading == Reading::strict;
   struct Home {
     int sentence = -1;
     int index = 0;
@@ -132,15 +138,16 @@ std::vector<PlacedSentence> cut_sentences(AnnotatedText text, std::vector<int> e
   for (std::size_t i = 0; i < homes.size(); ++i) {
     Entity& entity = text.entities[i];
     if (entity.spans.empty()) continue;
-    const int anchor = strict ? hulls[i].start : entity.spans[0].start;
-    const std::size_t s = std::ranges::upper_bound(placed_ends, anchor) - placed_ends.begin();
+    const int anchor = strict ? solid_hull(entity, text.text).start : entity.spans[0].start;
+    const std::size_t s = std::ranges::upper_bound(placed, anchor, {}, &PlacedSentence::end) - placed.begin();
     if (s == placed.size()) {
-      problems.add(file, line, std::format("entity {} starts after this, the last sentence", entity.id));
+      problems.add(file, s == 0 ? 1 : placed.back().line,
+                   std::format("entity {} starts after this, the last sentence", entity.id));
       continue;
     }
     const auto move = [&](int offset) {
       offset -= static_cast<int>(placed[s].offset);
-      return strict ? std::clamp(offset, 0, lengths[s]) : offset;
+      return strict ? std::clamp(offset, 0, placed[s].length) : offset;
     };
     for (Span& span : entity.spans) span = {move(span.start), move(span.end)};
     std::vector<Entity>& entities = placed[s].sentence.entities;
@@ -157,11 +164,10 @@ std::vector<PlacedSentence> cut_sentences(AnnotatedText text, std::vector<int> e
       sentence.crossing.push_back(std::move(relation.label));
     }
   }
-  for (std::size_t s = 0; s < placed.size(); ++s) {
-    const std::string fault = past_limits(lengths[s], placed[s].sentence.entities.size());
-    if (!fault.empty()) problems.add(file, placed[s].line, fault);
+  for (const PlacedSentence& one : placed) {
+    const std::string fault = past_limits(one.length, one.sentence.entities.size());
+    if (!fault.empty()) problems.add(file, one.line, fault);
   }
-  return placed;
 }
 
 }  // namespace kdlab

@@ -20,6 +20,8 @@ struct PlacedSentence {
   Sentence sentence;
   std::int64_t offset = 0;  // code points
   std::size_t line = 1;
+  int length = 0;
+  int end = 0;  // where the text was cut after it
 };
 
 /// Where the sentences end, ascending; the last ends with the text. In running text a single line break
@@ -32,6 +34,12 @@ std::vector<int> sentence_ends(std::u32string_view text, SentenceSplit split);
 std::vector<PlacedSentence> cut_sentences(AnnotatedText text, std::vector<int> ends, Reading reading,
                                           std::string_view file, Problems& problems,
                                           std::size_t first_line = 1);
+
+/// The two steps of that, for a reader that looks at the sentences before it reads their annotations.
+std::vector<PlacedSentence> place_sentences(std::u32string_view text, const std::vector<int>& ends,
+                                            std::size_t first_line = 1);
+void annotate_placed(std::vector<PlacedSentence>& placed, AnnotatedText text, Reading reading,
+                     std::string_view file, Problems& problems);
 
 /// Why a sentence of so many code points and entities is refused; empty if it is not.
 std::string past_limits(std::size_t length, std::size_t entities);

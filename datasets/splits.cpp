@@ -6,18 +6,15 @@
 #include <map>
 
 #include "datasets/files.h"
-#include "datasets/text.h"
 
 namespace kdlab {
 namespace {
 
 void name_source(Sentences& sentences, const std::string& stem) {
-  const std::vector<std::string_view> parts = split_fields(stem, ".");
-  const std::string source(parts.at(0));
+  const std::string source = stem.substr(0, stem.find('.')), last = stem.substr(stem.rfind('.') + 1);
   std::string language;
-  if (parts.size() > 1 && parts.back().size() == 2 &&
-      std::islower(static_cast<unsigned char>(parts.back()[0]))) {
-    language = parts.back();
+  if (last != stem && last.size() == 2 && std::islower(static_cast<unsigned char>(last[0]))) {
+    language = last;
   } else if (source == "cord" || source == "medline" || source == "wikinews") {
     language = source == "cord" ? "en" : "es";
   }

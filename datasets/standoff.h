@@ -24,8 +24,9 @@ struct Standoff {
   std::vector<Relation> relations;  // those of E lines, then those of R and * lines; none twice
 };
 
+/// Entities whose first-written offset lies in one of the ascending spans `skipped` are passed over.
 Standoff parse_standoff(std::string_view annotations, std::string_view file, Reading reading,
-                        Problems& problems);
+                        Problems& problems, const std::vector<Span>& skipped = {});
 
 /// Writes the sentences of one text, numbering their annotations throughout.
 class StandoffWriter {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <format>
 #include <optional>
 #include <set>
@@ -39,8 +40,8 @@ std::string role_label(std::string_view argument) {
 /// Lines may refer to later ones, so ids are resolved once all are read.
 class StandoffParser {
  public:
-  StandoffParser(std::string_view file, Reading reading, Problems& problems)
-      : file_(file), strict_(reading == Reading::strict), problems_(problems) {}
+  StandoffParser(std::string_view file, Reading reading, Problems& problems, const std::vector<Span>& skipped)
+      : file_(file), strict_(reading == Reading::strict), problems_(problems), skipped_(skipped) {}
 
   void read(std::string_view line, std::size_t number) {
     number_ = number;
@@ -49,7 +50,9 @@ class StandoffParser {
       if (!read_entity(line)) malformed(line, "T1<TAB>Label START END<TAB>text");
       return;
     }
-    const Fields fields = split_fields(line);
+    Fields& fields = fields_;
+    fields.clear();
+    for (std::string_view rest = line; !rest.empty();) fields.push_back(take_field(rest));
     if (line[0] == 'R') {
       if (!read_relation(fields)) malformed(line, "R1<TAB>label Arg1:T1 Arg2:T2");
     } else if (line[0] == 'E') {
@@ -57,7 +60,7 @@ class StandoffParser {
     } else if (line[0] == '*') {
       if (fields.size() < 3) malformed(line, "*<TAB>label T1 T2...");
       for (std::size_t i = 3; i < fields.size(); ++i) {
-        links_.push_back({number_, std::string(fields[1]), fields[2], fields[i]});
+        links_.push_back({number_, fields[1], fields[2], fields[i]});
       }
     } else if (line[0] == 'A' || line[0] == 'M' || line[0] == 'N') {
       if (fields.size() < 3) return malformed(line, "A1<TAB>Name T1");
@@ -74,9 +77,10 @@ class StandoffParser {
     std::set<std::tuple<int, int, std::string_view>> seen;
     for (const auto* links : {&event_links_, &links_}) {
       for (const Link& link : *links) {
-        const int head = entity_index(link.head, link.line), tail = entity_index(link.tail, link.line);
+        const int head = entity_index(link.head, link.line);
+        const int tail = head < 0 && !strict_ ? -1 : entity_index(link.tail, link.line);
         if (head >= 0 && tail >= 0 && seen.emplace(head, tail, link.label).second) {
-          standoff_.relations.push_back({link.label, head, tail});
+          standoff_.relations.push_back({std::string(link.label), head, tail});
         }
       }
     }
@@ -86,8 +90,7 @@ class StandoffParser {
  private:
   struct Link {
     std::size_t line;
-    std::string label;
-    std::string_view head, tail;
+    std::string_view label, head, tail;
   };
   struct Definition {
     std::size_t line;
@@ -96,33 +99,42 @@ class StandoffParser {
   };
 
   bool read_entity(std::string_view line) {
-    const std::string_view id = line.substr(0, line.find_first_of(" \t"));
-    const std::size_t tab = line.find('\t');
-    if (tab == line.npos || line.find_first_not_of(' ', id.size()) != tab) return false;
-    line.remove_prefix(tab + 1);
+    const std::string_view id = take_field(line);
+    while (line.starts_with(' ')) line.remove_prefix(1);
+    if (!line.starts_with('\t')) return false;
+    line.remove_prefix(1);
     const std::string_view middle = line.substr(0, line.find('\t'));
-    Entity entity{.label = std::string(middle.substr(0, middle.find(' '))), .id = std::string(id)};
-    for (const std::string_view fragment : split_fields(middle.substr(entity.label.size()), ";")) {
-      const Fields ends = split_fields(fragment);
-      if (ends.size() != 2) return false;
-      const auto start = parse_offset(ends[0]), end = parse_offset(ends[1]);
-      if (!start || !end) return false;
-      entity.spans.push_back({*start, *end});
+    std::string_view rest = middle;
+    const std::string_view label = take_field(rest);
+    std::vector<Span> spans;
+    while (!rest.empty()) {
+      std::string_view fragment = rest.substr(0, rest.find(';'));
+      rest.remove_prefix(std::min(fragment.size() + 1, rest.size()));
+      const auto start = parse_offset(take_field(fragment));
+      if (start && spans.empty() && is_skipped(*start)) return true;
+      const auto end = parse_offset(take_field(fragment));
+      if (!start || !end || !take_field(fragment).empty()) return false;
+      spans.push_back({*start, *end});
     }
-    if (entity.label.empty() || entity.spans.empty()) return false;
+    if (spans.empty()) return false;
     define(id, {number_, static_cast<int>(standoff_.entities.size())});
-    standoff_.entities.push_back(std::move(entity));
+    standoff_.entities.push_back({std::string(label), std::move(spans), std::string(id)});
     standoff_.lines.push_back({number_, std::string(line.substr(std::min(middle.size() + 1, line.size())))});
     return true;
   }
 
+  bool is_skipped(int offset) const {
+    const auto span = std::ranges::upper_bound(skipped_, offset, {}, &Span::end);
+    return span != skipped_.end() && span->start <= offset;
+  }
+
   bool read_relation(const Fields& fields) {
     if (fields.size() != 4 || !has_role(fields[2]) || !has_role(fields[3])) return false;
-    define(fields[0], {number_});
+    if (strict_) define(fields[0], {number_});
     // The challenge goes by position alone; brat goes by the roles.
     const bool swapped = strict_ && fields[2].starts_with("Arg2:") && fields[3].starts_with("Arg1:");
-    links_.push_back({number_, std::string(fields[1]), without_role(fields[swapped ? 3 : 2]),
-                      without_role(fields[swapped ? 2 : 3])});
+    links_.push_back(
+        {number_, fields[1], without_role(fields[swapped ? 3 : 2]), without_role(fields[swapped ? 2 : 3])});
     return true;
   }
 
@@ -132,9 +144,9 @@ class StandoffParser {
     define(fields[0], {.line = number_, .trigger = trigger});
     if (fields.size() == 2) mentions_.emplace_back(number_, trigger);
     for (std::size_t i = 2; i < fields.size(); ++i) {
-      std::string label = role_label(fields[i]);
+      const std::string& label = *roles_.insert(role_label(fields[i])).first;
       if (label.empty()) return false;
-      event_links_.push_back({number_, std::move(label), trigger, without_role(fields[i])});
+      event_links_.push_back({number_, label, trigger, without_role(fields[i])});
     }
     return true;
   }
@@ -169,20 +181,23 @@ class StandoffParser {
   std::string_view file_;
   bool strict_;
   Problems& problems_;
+  const std::vector<Span>& skipped_;
   std::size_t number_ = 0;
+  Fields fields_;                // of the line at hand
+  std::set<std::string> roles_;  // the labels of event_links_
   Standoff standoff_;
   std::unordered_map<std::string_view, Definition> ids_;
-  std::vector<Link> event_links_, links_;
+  std::deque<Link> event_links_, links_;
   std::vector<std::pair<std::size_t, std::string_view>> mentions_;  // ids that need only exist
 };
 
 }  // namespace
 
 Standoff parse_standoff(std::string_view annotations, std::string_view file, Reading reading,
-                        Problems& problems) {
-  StandoffParser parser(file, reading, problems);
+                        Problems& problems, const std::vector<Span>& skipped) {
+  StandoffParser parser(file, reading, problems, skipped);
   std::size_t number = 0;
-  for (const std::string_view line : split_lines(annotations)) parser.read(line, ++number);
+  while (!annotations.empty()) parser.read(take_line(annotations), ++number);
   return parser.finish();
 }
 

@@ -4,6 +4,7 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 #include "datasets/files.h"
@@ -13,21 +14,28 @@
 namespace kdlab {
 namespace {
 
-template <class Visit>
-void each_code_point(std::string_view bytes, std::string_view file, std::size_t first_line, Visit visit) {
-  const char* data = bytes.data();
-  for (std::size_t next = 0, size = bytes.size(); next < size;) {
-    const std::size_t start = next;
-    UChar32 c = 0;
-    U8_NEXT(data, next, size, c);  // NOLINT(bugprone-*): ICU's macro
-    if (c <= 0) {
-      throw InputError(std::format("{}:{}: not UTF-8 text (byte 0x{:02X}); save the file as UTF-8", file,
-                                   first_line + std::count(data, data + start, '\n'),
-                                   static_cast<unsigned char>(data[start])));
-    }
-    visit(static_cast<char32_t>(c));
-  }
+/// Reads the code point at `next` and moves past it.
+char32_t next_code_point(std::string_view bytes, std::size_t& next, std::string_view file,
+                         std::size_t first_line) {
+  const std::size_t start = next;
+  UChar32 c = 0;
+  U8_NEXT(bytes, next, bytes.size(), c);  // NOLINT(bugprone-*): ICU's macro
+  if (c > 0) return static_cast<char32_t>(c);
+  throw InputError(std::format("{}:{}: not UTF-8 text (byte 0x{:02X}); save the file as UTF-8", file,
+                               first_line + std::ranges::count(bytes.substr(0, start), '\n'),
+                               static_cast<unsigned char>(bytes[start])));
 }
+
+/// Whether the next 16 bytes are all ASCII, as most are. Without branches, so that it is vectorised.
+constexpr std::size_t ascii_run = 16;
+bool starts_ascii_run(std::string_view bytes, std::size_t next) {
+  if (bytes.size() - next < ascii_run) return false;
+  unsigned char other = 0;
+  for (std::size_t i = 0; i < ascii_run; ++i) other |= static_cast<signed char>(bytes[next + i]) <= 0;
+  return other == 0;
+}
+
+constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
 
 Span clamp_span(Span span, std::u32string_view text) {
   const int size = static_cast<int>(text.size());
@@ -40,18 +48,25 @@ Span clamp_span(Span span, std::u32string_view text) {
 std::u32string decode_utf8(std::string_view bytes, std::string_view file, std::size_t first_line) {
   std::u32string text(bytes.size(), 0);
   char32_t* end = text.data();
-  each_code_point(bytes, file, first_line, [&](char32_t c) { *end++ = c; });
+  for (std::size_t next = 0; next < bytes.size();) {
+    const auto ascii = static_cast<signed char>(bytes[next]);
+    *end++ =
+        ascii > 0 ? static_cast<char32_t>(bytes[next++]) : next_code_point(bytes, next, file, first_line);
+  }
   text.resize(end - text.data());
   return text;
 }
 
 std::string encode_utf8(std::u32string_view text) {
-  std::size_t size = 0;
-  for (const char32_t c : text) size += U8_LENGTH(c);
-  std::string bytes(size, 0);
-  char* data = bytes.data();
-  size = 0;
-  for (const char32_t c : text) U8_APPEND_UNSAFE(data, size, c);
+  std::string bytes;
+  std::array<char, 1024> block;
+  while (!text.empty()) {
+    const std::u32string_view part = text.substr(0, block.size() / U8_MAX_LENGTH);
+    std::size_t size = 0;
+    for (const char32_t c : part) U8_APPEND_UNSAFE(block, size, c);
+    bytes.append(block.data(), size);
+    text.remove_prefix(part.size());
+  }
   return bytes;
 }
 
@@ -62,7 +77,14 @@ std::string read_text(const std::filesystem::path& path) {
                                  max_file_bytes >> 20));
   }
   std::string bytes = read_file(path);
-  each_code_point(bytes, path.native(), 1, [](char32_t) {});
+  for (std::size_t next = 0; next < bytes.size();) {
+    if (starts_ascii_run(bytes, next)) {
+      next += ascii_run;
+      continue;
+    }
+    const std::size_t stop = std::min(next + ascii_run, bytes.size());
+    while (next < stop) next_code_point(bytes, next, path.native(), 1);
+  }
   return bytes;
 }
 
@@ -112,27 +134,39 @@ std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text)
   return solid;
 }
 
+std::string_view take_line(std::string_view& text) {
+  // Searching a window at a time keeps a text without one kind of line break from being read over and over.
+  std::size_t length = 0;
+  for (std::size_t found = text.npos; found == text.npos && length < text.size();) {
+    const std::string_view window = text.substr(length, 128);
+    found = std::min(window.find('\n'), window.find('\r'));
+    length += std::min(found, window.size());
+  }
+  std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  if (line.starts_with("\uFEFF")) line.remove_prefix(3);
+  while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
+  while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+  return line;
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const std::size_t length = std::ranges::find_if(text, is_line_break) - text.begin();
-    std::string_view line = text.substr(0, length);
-    text.remove_prefix(length);
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    if (line.starts_with("\uFEFF")) line.remove_prefix(3);
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    lines.push_back(line.substr(0, line.find_last_not_of(" \t") + 1));
-  }
+  while (!text.empty()) lines.push_back(take_line(text));
   return lines;
 }
 
-std::vector<std::string_view> split_fields(std::string_view line, std::string_view separators) {
+std::string_view take_field(std::string_view& line) {
+  const auto start = std::ranges::find_if_not(line, is_blank),
+             end = std::find_if(start, line.end(), is_blank);
+  line = {end, line.end()};
+  return {start, end};
+}
+
+std::vector<std::string_view> split_fields(std::string_view line) {
   std::vector<std::string_view> fields;
-  for (std::size_t start = line.find_first_not_of(separators); start != line.npos;) {
-    const std::size_t end = line.find_first_of(separators, start);
-    fields.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(separators, end);
-  }
+  for (std::string_view field; !(field = take_field(line)).empty();) fields.push_back(field);
   return fields;
 }
 

@@ -35,8 +35,14 @@ std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text)
 /// The lines, which end in LF, CRLF or CR, without blanks or a byte-order mark around them.
 std::vector<std::string_view> split_lines(std::string_view text);
 
-/// The pieces between the separators, but for empty ones.
-std::vector<std::string_view> split_fields(std::string_view line, std::string_view separators = " \t");
+/// Takes the first of those lines off the text.
+std::string_view take_line(std::string_view& text);
+
+/// The pieces between blanks.
+std::vector<std::string_view> split_fields(std::string_view line);
+
+/// Takes the first of those pieces off the line. It is empty if there is none.
+std::string_view take_field(std::string_view& line);
 
 /// The start of a user's text, in quotes, for a message.
 std::string excerpt(std::string_view text);

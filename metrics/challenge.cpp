@@ -40,6 +40,26 @@ std::u32string letters_and_digits(std::string_view text) {
   return kept;
 }
 
+/// The index in the gold of each submitted sentence.
+std::vector<std::size_t> align_with_gold(const std::vector<PlacedSentence>& submitted, const Sentences& gold,
+                                         const std::filesystem::path& file) {
+  std::vector<std::size_t> places;
+  std::size_t next = 0;
+  for (const PlacedSentence& placed : submitted) {
+    const std::string& text = placed.sentence.text;
+    if (next < gold.size() && gold[next].text != text) {
+      const std::u32string letters = letters_and_digits(text);
+      while (next < gold.size() && letters_and_digits(gold[next].text) != letters) ++next;
+    }
+    if (next == gold.size()) {
+      throw InputError(std::format("{}:{}: this sentence is not in the gold, or not in its order: {}",
+                                   file.string(), placed.line, excerpt(text)));
+    }
+    places.push_back(next++);
+  }
+  return places;
+}
+
 }  // namespace
 
 double Counts::precision() const { return share_or_zero(correct + partial / 2.0, strict().predicted); }
@@ -93,23 +113,19 @@ ScenarioScore score_scenario(const Scenario& scenario, const Sentences& predicte
 
 Sentences read_submitted(const std::filesystem::path& run_folder, const Scenario& scenario) {
   const std::filesystem::path file = run_folder / scenario_folder(scenario.number) / "output.txt";
-  std::vector<PlacedSentence> submitted = read_brat_leniently(file);
-  auto next = submitted.begin();
-  std::u32string next_letters;  // worked out only when the texts differ, and then once
-  Sentences aligned;
-  aligned.reserve(scenario.gold.size());
-  for (const Sentence& gold : scenario.gold) {
-    bool same = next != submitted.end() && next->sentence.text == gold.text;
-    if (!same && next != submitted.end()) {
-      if (next_letters.empty()) next_letters = letters_and_digits(next->sentence.text);
-      same = next_letters == letters_and_digits(gold.text);
-    }
-    aligned.push_back(same ? std::move(next++->sentence) : Sentence{gold.text});
-    if (same) next_letters.clear();
-  }
-  if (next != submitted.end()) {
-    throw InputError(std::format("{}:{}: this sentence is not in the gold, or not in its order: {}",
-                                 file.string(), next->line, excerpt(next->sentence.text)));
+  std::vector<std::size_t> places;
+  std::vector<PlacedSentence> submitted =
+      read_brat_leniently(file, [&](const std::vector<PlacedSentence>& bare) {
+        places = align_with_gold(bare, scenario.gold, file);
+        std::vector<bool> scored(places.size());
+        for (std::size_t i = 0; i < places.size(); ++i)
+          scored[i] = is_scored(scenario, scenario.gold[places[i]]);
+        return scored;
+      });
+  Sentences aligned(scenario.gold.size());
+  for (std::size_t i = 0; i < places.size(); ++i) aligned[places[i]] = std::move(submitted[i].sentence);
+  for (std::size_t i = 0; i < aligned.size(); ++i) {
+    if (aligned[i].text.empty()) aligned[i].text = scenario.gold[i].text;
   }
   return aligned;
 }

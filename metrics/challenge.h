@@ -49,6 +49,7 @@ ScenarioScore score_scenario(const Scenario& scenario, const Sentences& predicte
 
 /// A submitted run's answer to a scenario, with one sentence per gold one: an empty one where it has none.
 /// `run_folder` is such as testing/run1. Throws InputError on a submitted sentence that is not in the gold.
+/// A sentence that is not scored may come without its annotations.
 Sentences read_submitted(const std::filesystem::path& run_folder, const Scenario& scenario);
 
 }  // namespace kdlab

@@ -125,7 +125,7 @@ class FilePredictor {
 
   void predict_given(const InputText& text) {
     Problems problems;
-    AnnotatedText whole = load_brat(text.path, Reading::strict, problems);
+    AnnotatedText whole = load_brat(text.path, problems);
     whole.relations.clear();
     const std::string bytes = encode_utf8(whole.text);
     std::vector<int> ends = sentence_ends(whole.text, job_.split);

@@ -6,6 +6,7 @@
 
 #include "datasets/input_error.h"
 #include "datasets/iob.h"
+#include "datasets/text.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
@@ -15,8 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const auto read = [](std::string_view text, std::string_view annotations, Reading reading,
                        SentenceSplit split) {
     Problems problems;
-    auto placed =
-        brat_sentences(parse_brat(text, annotations, "f", reading, problems), split, reading, "f", problems);
+    auto placed = brat_sentences(parse_brat(decode_utf8(text), annotations, "f", reading, problems), split,
+                                 reading, "f", problems);
     return problems.messages.empty() ? without_places(std::move(placed)) : Sentences();
   };
   Sentences sentences;

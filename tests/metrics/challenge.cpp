@@ -8,6 +8,7 @@
 
 #include "datasets/files.h"
 #include "datasets/iob.h"
+#include "datasets/standoff.h"
 #include "datasets/text.h"
 #include "metrics/survey.h"
 #include "tests/support/random_sentences.h"
@@ -117,6 +118,32 @@ TEST_CASE("gold scores 1, and files score as the sentences in memory do") {
     const ScenarioScore score = score_scenario(scenario, predicted);
     CHECK(score.total().f1() < 0.95);
     CHECK(score_scenario(scenario, read_submitted(folder / "develop/run1", scenario)) == score);
+  }
+}
+
+TEST_CASE("a submission scores the same with CRLF or a byte-order mark, counted or not") {
+  const TempDir folder;
+  Scenario scenario{"develop", 1, random_sentences(7, 60)};
+  const Sentences predicted = with_mistakes(scenario.gold, 7);
+  for (int i = 0; i < 60; ++i) {
+    if (i % 10 > 1) scenario.gold[i] = {scenario.gold[i].text};  // not scored
+  }
+  for (const std::string start : {"", "\uFEFF"}) {
+    for (const std::string end : {"\n", "\r\n"}) {
+      for (const bool counted : {false, true}) {
+        std::string text = start, annotations;
+        StandoffWriter writer;
+        for (std::int64_t offset = counted && !start.empty(); const Sentence& sentence : predicted) {
+          annotations += writer.lines(sentence, offset);
+          text += sentence.text + end;
+          offset += std::ssize(decode_utf8(sentence.text)) + (counted ? std::ssize(end) : 1);
+        }
+        folder.write("scenario1-main/output.txt", text);
+        folder.write("scenario1-main/output.ann", annotations);
+        CHECK(score_scenario(scenario, read_submitted(folder.path(), scenario)) ==
+              score_scenario(scenario, predicted));
+      }
+    }
   }
 }
 

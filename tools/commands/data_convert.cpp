@@ -24,7 +24,7 @@ BratPair converted_pair(AnnotatedFile& file) {
     return to_brat(sentences);
   }
   Problems problems;
-  AnnotatedText whole = load_brat(file.path, Reading::strict, problems);
+  AnnotatedText whole = load_brat(file.path, problems);
   problems.throw_if_any();
   const Sentence all{encode_utf8(whole.text), std::move(whole.entities), std::move(whole.relations)};
   return {all.text, StandoffWriter(true).lines(all, 0)};

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <format>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -154,6 +156,9 @@ void print_best_runs(const std::map<int, BestRun>& best, const std::string& pref
 }
 
 void score_submission(const po::variables_map& values) {
+  // Fresh pages are a large part of this short job, so each file reuses the memory of the one before.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const std::filesystem::path gold = values["gold"].as<std::string>(),
                               submit = values["submit"].as<std::string>();
   const bool as_json = values["json"].as<bool>();
