@@ -1,0 +1,90 @@
+"""Times kdlab and its peers in alternation, on the same weights, batches, dropout and number of threads."""
+
+import argparse
+import json
+import os
+import re
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from rows import ROWS, Bench
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    add = parser.add_argument
+    add("--rows", nargs="+", choices=ROWS, metavar="ROW", help=f"only these of: {', '.join(ROWS)}")
+    add("--quick", action="store_true", help="--rounds 3 --batches 2 --no-tune, unless they are given")
+    add("--rounds", type=positive, help="turns for each side (default 5)")
+    add("--batches", type=positive, help="training batches of each kind in a turn (default 4)")
+    add("--tune", action=argparse.BooleanOptionalAction, help="search for the peers' best settings (default)")
+    add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
+    add("--encoder", default="FacebookAI/xlm-roberta-base", help="a hub name or a folder")
+    add("--corpus", default="ehealthkd-2021")
+    add("--organisers", type=Path, help="a checkout of github.com/ehealthkd/corpora, for the row score")
+    add(
+        "--build",
+        type=Path,
+        default=Path(__file__).resolve().parents[2] / "build",
+        help="kdlab's build folder",
+    )
+    add("--json", action="store_true")
+    parser.set_defaults(rounds=5, batches=4, tune=True)
+    if parser.parse_args().quick:
+        parser.set_defaults(rounds=3, batches=2, tune=False)
+    options = parser.parse_args()
+    if "score" in (options.rows or []) and not options.organisers:
+        parser.error("the row score needs --organisers")
+    options.rows = options.rows or [row for row in ROWS if row != "score" or options.organisers]
+    return options
+
+
+def describe(name: str, row: dict[str, Any]) -> str:
+    ratio = f"{name:22} {row['ratio']:5.2f}x ({row['lowest_ratio']:.2f} to {row['highest_ratio']:.2f})"
+    if "tokens_per_second" not in row:
+        return f"{ratio}  {row['seconds']:.3f} s against {row['peer_seconds']:.3f} s, {row['peer']}"
+    return (
+        f"{ratio}  {row['tokens_per_second']:.0f} tokens/s ({row['share_of_limit']:.0%} of the product limit)"
+        f" in {row['peak_megabytes']:.0f} MB against {row['peer_tokens_per_second']:.0f}"
+        f" in {row['peer_peak_megabytes']:.0f} MB, {row['peer']}"
+    )
+
+
+def main() -> None:
+    options = parse_options()
+    os.environ["OMP_NUM_THREADS"] = str(options.threads)  # both sides follow it
+    setup = {
+        "processor": re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0],
+        **{
+            name: getattr(options, name)
+            for name in ("threads", "encoder", "corpus", "rounds", "batches", "tune")
+        },
+        **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
+    }
+    table = sys.stderr if options.json else sys.stdout
+    print(", ".join(f"{name} {value}" for name, value in setup.items()), file=table)
+    rows = {}
+    with tempfile.TemporaryDirectory(dir=options.build) as scratch:
+        bench = Bench(options, Path(scratch))
+        for row in options.rows:
+            for part, result in ROWS[row](bench):
+                name = f"{row}_{part}" if part else row
+                rows[name] = result
+                print(describe(name, result), file=table, flush=True)
+    if options.json:
+        print(
+            json.dumps({"ratios": {name: row["ratio"] for name, row in rows.items()}, "rows": rows, **setup})
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""Times two programs in alternation, so that a change in the machine's speed hits both."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    command: Sequence[object]
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def start(self, stderr: int | None = None) -> subprocess.Popen[str]:
+        return subprocess.Popen(
+            [str(word) for word in self.command],
+            env=os.environ | self.variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+        )
+
+    def output(self) -> str:
+        """Runs the program to its end."""
+        process = self.start(stderr=subprocess.PIPE)
+        out, errors = process.communicate()
+        if process.returncode != 0:
+            sys.exit(f"{self.name} failed:\n{errors}")
+        return out
+
+
+@dataclass
+class Worker:
+    """A running program that works through a part of the workload whenever it reads that part's name."""
+
+    name: str
+    process: subprocess.Popen[str]
+
+    def work(self, part: str) -> None:
+        assert self.process.stdin and self.process.stdout
+        print(part, file=self.process.stdin, flush=True)
+        if self.process.stdout.readline() != "done\n":
+            sys.exit(f"{self.name} failed")
+
+    def peak_megabytes(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+@contextmanager
+def warmed_up(program: Program, parts: Sequence[str]) -> Iterator[Worker]:
+    """A worker that has seen every batch once, so that it has compiled and cached what it can."""
+    print(f"  starting {program.name}", file=sys.stderr)
+    with program.start() as process:
+        worker = Worker(program.name, process)
+        for part in parts:
+            worker.work(part)
+        yield worker
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def alternate(
+    ours: Callable[[], object], theirs: Callable[[], object], rounds: int
+) -> list[tuple[float, float]]:
+    """Our seconds and theirs in each round. The two take turns at going first."""
+    times = []
+    for number in range(rounds):
+        order = -1 if number % 2 else 1
+        our_time, their_time = [seconds(action) for action in (ours, theirs)[::order]][::order]
+        times.append((our_time, their_time))
+    return times
+
+
+def summary(times: Sequence[tuple[float, float]]) -> dict[str, float]:
+    ratios = [theirs / ours for ours, theirs in times]
+    return {
+        "ratio": statistics.median(ratios),
+        "lowest_ratio": min(ratios),
+        "highest_ratio": max(ratios),
+        "seconds": statistics.median(ours for ours, _ in times),
+        "peer_seconds": statistics.median(theirs for _, theirs in times),
+    }
