@@ -11,7 +11,8 @@
 namespace kdlab {
 namespace {
 
-/// The least time of [rows, in] x [in, out], with the weights in cache and in the layout that oneDNN likes best.
+/// The least time of [rows, in] x [in, out], with the weights in cache and in the layout that oneDNN likes
+/// best.
 double product_seconds(int64_t rows, int64_t in, int64_t out, const std::string& precision) {
   using enum dnnl::memory::data_type;
   using Layout = dnnl::memory::format_tag;
@@ -20,12 +21,14 @@ double product_seconds(int64_t rows, int64_t in, int64_t out, const std::string&
   const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
   dnnl::stream stream(engine);
   const dnnl::matmul::primitive_desc plan(engine, {{rows, in}, int8 ? u8 : real, Layout::ab},
-                                          {{in, out}, int8 ? s8 : real, Layout::any}, {{rows, out}, real, Layout::ab});
+                                          {{in, out}, int8 ? s8 : real, Layout::any},
+                                          {{rows, out}, real, Layout::ab});
   const std::unordered_map<int, dnnl::memory> operands{{DNNL_ARG_SRC, {plan.src_desc(), engine}},
                                                        {DNNL_ARG_WEIGHTS, {plan.weights_desc(), engine}},
                                                        {DNNL_ARG_DST, {plan.dst_desc(), engine}}};
   for (const auto& [role, operand] : operands) {
-    std::memset(operand.get_data_handle(), 0x3c, operand.get_desc().get_size());  // about 0.01 in both float types
+    std::memset(operand.get_data_handle(), 0x3c,
+                operand.get_desc().get_size());  // about 0.01 in both float types
   }
   const dnnl::matmul product(plan);
   auto least = std::chrono::duration<double>::max();
@@ -57,8 +60,9 @@ const Registration limit_command({
     .declare =
         [](Options& options) {
           options.positional("encoder");
-          options.named.add_options()("precision", po::value<std::string>()->required(), "fp32, bf16 or int8")(
-              "rows", po::value<int>()->required(), "the pieces in a batch");
+          options.named.add_options()("precision", po::value<std::string>()->required(),
+                                      "fp32, bf16 or int8")("rows", po::value<int>()->required(),
+                                                            "the pieces in a batch");
         },
     .run = print_limit,
 });

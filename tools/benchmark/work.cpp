@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "datasets/files.h"
-#include "datasets/text.h"
 #include "framework/labellers/neural_labeller.h"
 #include "framework/training/optimiser.h"
 #include "tools/benchmark/workload.h"
@@ -47,8 +46,8 @@ void work(const po::variables_map& values) {
 
 void predict_first(const po::variables_map& values) {
   const Compute compute = set_up_compute({.device = "cpu"});
-  NeuralLabeller labeller({.labeller = "iob", .types = {"Concept"}}, EncoderFiles{values["encoder"].as<std::string>()},
-                          compute);
+  NeuralLabeller labeller({.labeller = "iob", .types = {"Concept"}},
+                          EncoderFiles{values["encoder"].as<std::string>()}, compute);
   labeller.prepare_prediction(compute.prediction);
   Sentences sentences{{.text = values["text"].as<std::string>()}};
   labeller.annotate(sentences, {});
@@ -63,7 +62,8 @@ const Registration work_command({
     .declare =
         [](Options& options) {
           for (const char* name : {"job", "encoder", "workload"}) options.positional(name);
-          options.named.add_options()("precision", po::value<std::string>()->required(), "fp32, bf16 or int8");
+          options.named.add_options()("precision", po::value<std::string>()->required(),
+                                      "fp32, bf16 or int8");
         },
     .run = work,
 });
