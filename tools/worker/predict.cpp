@@ -1,0 +1,84 @@
+#include <unistd.h>
+
+#include <format>
+#include <iostream>
+
+#include "datasets/input_error.h"
+#include "framework/pipeline/annotator.h"
+#include "framework/predict/prediction.h"
+#include "framework/predict/trained_model.h"
+#include "framework/training/progress.h"
+#include "tools/cli/predict_options.h"
+
+namespace kdlab {
+namespace {
+
+/// On a terminal one line that is redrawn, elsewhere a line every ten seconds.
+class PredictionProgress {
+ public:
+  explicit PredictionProgress(bool prints_results)
+      : redraws_(isatty(STDERR_FILENO) && !(prints_results && isatty(STDOUT_FILENO))) {}
+  ~PredictionProgress() {
+    if (redraws_) std::cerr << "\r\33[K";
+  }
+
+  void show(const PredictionTotals& totals) {
+    if (!redraws_ && since_shown_.seconds() < 10) return;
+    since_shown_ = {};
+    std::string line = std::format("{} sentences", totals.sentences);
+    if (const double share = totals.share.value_or(0); share > 0) {
+      line +=
+          std::format(", {:.0f}%, {:.0f} s left", 100 * share, since_start_.seconds() * (1 - share) / share);
+    }
+    std::cerr << (redraws_ ? "\r\33[K" + line : line + '\n');
+  }
+
+ private:
+  bool redraws_;
+  Stopwatch since_start_, since_shown_;
+};
+
+PredictionTotals predict_with(const TrainedModel& model, const PredictionJob& job,
+                              const ComputeConfig& compute) {
+  std::optional<ModelFolder> relations;
+  if (model.relations) relations = ModelFolder{*model.relations};
+  Annotator annotator(
+      {model.entities}, relations, compute,
+      {.none_bias_given = model.none_bias_given, .none_bias_predicted = model.none_bias_predicted});
+  PredictionProgress progress(!job.out);
+  return predict_files(
+      job, [&](Sentences& batch) { annotator.annotate(batch, job.given_entities); }, std::cout,
+      [&](const PredictionTotals& totals) { progress.show(totals); });
+}
+
+void run_worker_predict(const po::variables_map& values) {
+  const auto text = [&](const char* name) {
+    return values.contains(name) ? values[name].as<std::string>() : "";
+  };
+  const TrainedModel model = read_trained_model(text("run"));
+  PredictionJob job{.input = text("input"),
+                    .jsonl = values["json"].as<bool>() || text("format") == "jsonl",
+                    .split = sentences_option(values, model.sentences),
+                    .given_entities = values["given-entities"].as<bool>()};
+  if (values.contains("out")) job.out = text("out");
+  if (job.given_entities && !model.relations) {
+    throw InputError("this model finds no relations, so it has nothing to add to given entities");
+  }
+  const PredictionTotals totals = predict_with(
+      model, job,
+      {.device = text("device"), .prediction = text("precision"), .threads = values["threads"].as<int>()});
+  std::cerr << std::format("Files: {}, sentences: {}, entities: {}, relations: {}\n", totals.files,
+                           totals.sentences, totals.entities, totals.relations);
+}
+
+const Registration worker_predict_command({
+    .name = "predict",
+    .usage = "FOLDER INPUT [OPTION]...",
+    .summary = "Annotate text with the model of a run's folder or an exported one",
+    .example = "kdlab-worker predict results/runs/1a2b3c4d notes.txt --out annotated",
+    .declare = declare_predict,
+    .run = run_worker_predict,
+});
+
+}  // namespace
+}  // namespace kdlab
