@@ -69,10 +69,11 @@ std::vector<Run> select_runs(SQLite::Database& sql, const std::filesystem::path&
   const std::string of_them = all ? "" : " WHERE run IN (SELECT id FROM runs WHERE " + condition + ")";
   auto totals =
       statement(sql, "SELECT * FROM totals" + of_them + " ORDER BY run, split, scenario", values...);
-  while (totals.executeStep()) {
+  for (auto place = places.end(); totals.executeStep();) {
     Row row(totals);
-    const auto place = places.find(row.text());  // absent if its run was deleted with plain SQL
-    if (place == places.end()) continue;
+    const std::string id = row.text();
+    if (place == places.end() || place->first != id) place = places.find(id);
+    if (place == places.end()) continue;  // its run was deleted with plain SQL
     runs[place->second].scores.push_back({row.text(), row.integer(), row.text(), row.counts()});
   }
   snapshot.commit();

@@ -37,11 +37,12 @@ std::vector<json> json_lines(const test::CommandOutput& output) {
 struct Study {
   test::TempDir dir;
   fs::path results = dir / "results";
-  // smoke.toml cut short, saving as often as it can.
+  // smoke.toml cut short, saving often. It keeps its last relation checkpoint, as none would be better than
+  // the first.
   std::string brief = dir.write("brief.toml", R"(extends = "smoke"
     compute = {checkpoint_seconds = 0.05, threads = 1}
     entities = {steps = 40, evaluations = 2}
-    relations = {steps = 30, evaluations = 2})");
+    relations = {steps = 30, evaluations = 2, select = "last", none_bias_given = -4})");
 
   test::CommandOutput kdlab(Words words) const {
     const bool needs_worker = words[0] == "run";

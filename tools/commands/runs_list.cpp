@@ -35,9 +35,10 @@ Spread f1_spread(const Group& group, const ScoreColumn& column) {
   for (const Run* run : group) {
     const Score* score = run->score(column.split, column.scenario);
     if (!score) continue;
-    const double step = score->counts.f1() - spread.mean;
+    const double f1 = score->counts.f1();
+    const double step = f1 - spread.mean;
     spread.mean += step / ++spread.n;
-    squares += step * (score->counts.f1() - spread.mean);
+    squares += step * (f1 - spread.mean);
   }
   if (spread.n > 1) spread.deviation = std::sqrt(squares / (spread.n - 1));
   return spread;
@@ -92,50 +93,54 @@ void sort_groups(std::vector<Group>& groups, const std::string& order) {
   throw InputError("--sort takes created, name, seconds, develop1 to develop3, or testing1 to testing3");
 }
 
-GridRow run_row(const Run& run) {
-  GridRow row = {{run.id},
-                 {run.trial ? std::format("{} #{}", run.sweep, *run.trial) : run.name},
-                 {std::to_string(run.seed)},
-                 {status_name(run.status)},
-                 {run.created.substr(0, run.created.rfind(':'))},
-                 {std::to_string(std::lround(run.seconds))}};
-  for (const ScoreColumn& column : score_columns) {
-    const Score* score = run.score(column.split, column.scenario);
-    row.push_back({score ? decimals(score->counts.f1()) : ""});
-  }
-  return row;
+std::string shown_name(const Run& run) {
+  return on_one_line(run.trial ? std::format("{} #{}", run.sweep, *run.trial) : run.name);
 }
 
-/// The rows of the mean and the deviation; none without two finished seeds.
-std::vector<GridRow> summary_rows(const Group& group) {
-  const auto n = std::ranges::count(group, Status::finished, &Run::status);
-  if (n < 2) return {};
-  GridRow mean = {{}, {std::format("mean of {}", n)}, {}, {}, {}, {}};
-  GridRow deviation = {{}, {"deviation"}, {}, {}, {}, {}};
-  for (const ScoreColumn& column : score_columns) {
-    const Spread spread = f1_spread(group, column);
-    mean.push_back({spread.n == n ? decimals(spread.mean) : ""});
-    deviation.push_back({spread.n == n ? decimals(spread.deviation) : ""});
+/// Prints in columns whose widths are known beforehand. Laying out a Grid of thousands of runs would take
+/// longer than reading them.
+class Listing {
+ public:
+  explicit Listing(const std::vector<Group>& groups) {
+    for (const Group& group : groups) name_width_ = std::max(name_width_, shown_name(*group[0]).size());
+    const std::string header = start("Run", "Name", "Seed", "Status", "Created (UTC)", "Seconds");
+    std::cout << std::string(header.size(), ' ') << "  Develop F1           Testing F1\n"
+              << header << "      1      2      3      1      2      3\n";
   }
-  return {mean, deviation};
-}
 
-std::string listing(const std::vector<Group>& groups) {
-  std::vector<Grid> grids(1);
-  Grid& grid = grids[0];
-  grid.title = "Runs";
-  grid.columns = {{"Run", "", true},    {"Name", "", true},          {"Seed"},
-                  {"Status", "", true}, {"Created (UTC)", "", true}, {"Seconds"}};
-  for (const ScoreColumn& column : score_columns) {
-    grid.columns.push_back({std::to_string(column.scenario), column.split + " F1"});
+  void print(const Group& group) const {
+    for (const Run* run : group) {
+      const std::string_view minute = std::string_view(run->created).substr(0, run->created.rfind(':'));
+      print_line(start(run->id, shown_name(*run), run->seed, status_name(run->status), minute,
+                       std::lround(run->seconds)),
+                 {run}, 1, &Spread::mean);
+    }
+    const auto n = std::ranges::count(group, Status::finished, &Run::status);
+    if (n < 2) return;
+    print_line(start("", std::format("mean of {}", n), "", "", "", ""), group, n, &Spread::mean);
+    print_line(start("", "deviation", "", "", "", ""), group, n, &Spread::deviation);
   }
-  std::vector<GridRow>& rows = grid.blocks.emplace_back();
-  for (const Group& group : groups) {
-    for (const Run* run : group) rows.push_back(run_row(*run));
-    for (GridRow& row : summary_rows(group)) rows.push_back(std::move(row));
+
+ private:
+  std::string start(std::string_view id, std::string_view name, const auto& seed, std::string_view status,
+                    std::string_view created, const auto& seconds) const {
+    return std::format("{:12}  {:{}}  {:>4}  {:11}  {:16}  {:>7}", id, name, name_width_, seed, status,
+                       created, seconds);
   }
-  return to_text(grids, false);
-}
+
+  /// A column stays blank unless `n` runs have its score.
+  static void print_line(std::string line, const Group& group, int n, double Spread::* figure) {
+    for (const ScoreColumn& column : score_columns) {
+      const Spread spread = f1_spread(group, column);
+      line += "  ";
+      line += spread.n == n ? decimals(spread.*figure) : "     ";
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    std::cout << line << '\n';
+  }
+
+  size_t name_width_ = std::string_view("mean of 100").size();
+};
 
 void run(const po::variables_map& values) {
   const Database database(updated_results(values));
@@ -162,7 +167,8 @@ void run(const po::variables_map& values) {
       for (const Run* run : group) std::cout << run_json(*run, results) << '\n';
     }
   } else {
-    std::cout << listing(groups);
+    const Listing listing(groups);
+    for (const Group& group : groups) listing.print(group);
   }
 }
 
