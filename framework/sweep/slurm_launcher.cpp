@@ -94,7 +94,8 @@ class SlurmLauncher final : public Launcher {
     if (is_alive(state)) return false;
     remove(task_file(folder));
     const std::optional<int> status = task_status(folder);
-    const bool by_itself = status && status != 128 + SIGTERM && (status == 0 || state != "CANCELLED");
+    const bool ended_by_slurm = !state.empty() && state != "FAILED" && state != "OUT_OF_MEMORY";
+    const bool by_itself = status == 0 || (status && status != 128 + SIGTERM && !ended_by_slurm);
     const std::string news = std::format("Slurm task {} ended before its worker did ({})", task.name,
                                          state.empty() ? "gone" : state);
     if (task.stopped && status != 0) {
