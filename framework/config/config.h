@@ -41,7 +41,7 @@ struct EntityConfig {
 };
 
 struct RelationConfig {
-  std::string labeller = "pair-markers";  // or "dictionary"
+  std::string labeller = "pair-markers";  // or "pair-scorer", "dictionary"
   TrainingConfig training;                // its keys stand directly in [relations]
   double keep_unrelated = 1;              // the share of unrelated pairs drawn afresh for each epoch
   bool start_from_entities = false;       // start from the entity labeller's encoder

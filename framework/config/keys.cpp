@@ -46,9 +46,10 @@ Keys entity_keys(EntityConfig& c) {
 
 Keys relation_keys(RelationConfig& c) {
   return {
-      {"labeller", &c.labeller, one_of({"pair-markers", "dictionary"}), "How relations are found"},
+      {"labeller", &c.labeller, one_of({"pair-markers", "pair-scorer", "dictionary"}),
+       "How relations are found"},
       {"keep_unrelated", &c.keep_unrelated, share_above_zero,
-       "The share of the unrelated pairs, drawn afresh for each epoch"},
+       "For pair-markers, the share of the unrelated pairs, drawn afresh for each epoch"},
       {"start_from_entities", &c.start_from_entities, anything, "Start from the entity labeller's encoder"},
       {"none_bias_given", &c.none_bias_given, anything,
        "Added to the log-probability of no relation between given entities; retrains nothing"},

@@ -7,10 +7,17 @@ namespace kdlab {
 
 /// One input of the network, of any length.
 struct Example {
+  /// An entity, for a head that scores pairs.
+  struct Span {
+    std::vector<int> reads;  // ascending indices into the example's reads
+    int type = 0;
+  };
+
   std::vector<int> pieces;  // without the opening and the closing one
   std::vector<int> reads;   // ascending indices into `pieces`: those whose final states the head reads
   std::vector<int> labels;  // in training, one per output of the head
-  bool optional = false;    // an unrelated pair, of which each epoch draws a share
+  std::vector<Span> spans;
+  bool optional = false;  // an unrelated pair, of which each epoch draws a share
 };
 
 using Examples = std::vector<Example>;

@@ -22,13 +22,7 @@ class IobTask : public Task {
   }
 
   Examples questions(const Sentence&, const Tokens& tokens) const override {
-    if (tokens.words.empty()) return {};
-    Example example;
-    for (const std::vector<int>& pieces : tokens.pieces) {
-      example.reads.push_back(std::ssize(example.pieces));
-      example.pieces.insert(example.pieces.end(), pieces.begin(), pieces.end());
-    }
-    return {example};
+    return tokens.words.empty() ? Examples{} : Examples{every_word(tokens)};
   }
 
   void decode(Sentence& sentence, const Tokens& tokens, const Outputs& next, double) const override {

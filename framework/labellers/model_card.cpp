@@ -10,7 +10,8 @@ namespace kdlab {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(WordSplit,
                              {{WordSplit::punctuation, "punctuation"}, {WordSplit::whitespace, "whitespace"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelCard, labeller, words, types, first_marker, keep_unrelated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelCard, labeller, words, types, entity_types, first_marker,
+                                                keep_unrelated)
 
 constexpr int model_format = 1;
 

@@ -38,17 +38,17 @@ NeuralLabeller::NeuralLabeller(ModelCard card, const EncoderFiles& source, bool 
   tokenizer_ = load_tokenizer(source_);
   task_ = make_task(card_, architecture.longest() - 2);
   encoder_ = std::make_unique<Encoder>(architecture, weights, compute);
-  const auto head = [&](const std::string& name, const Tensor& fresh) {
-    if (trained && (!weights.contains(name) || weights.at(name).sizes() != fresh.sizes())) {
-      throw InputError(
-          std::format("the tensor {} in {} is missing or does not fit its labels", name, source_.string()));
+  head_ = task_->make_head(architecture.width);
+  for (Parameter* parameter : head_->parameters()) {
+    const auto stored = weights.find(parameter->name);
+    if (trained && (stored == weights.end() || stored->second.sizes() != parameter->value.sizes())) {
+      throw InputError(std::format("the tensor {} in {} is missing or does not fit its labels",
+                                   parameter->name, source_.string()));
     }
-    return Parameter{
-        .name = name, .value = (trained ? weights.at(name) : fresh).to(compute.device), .pretrained = false};
-  };
-  const int64_t labels = std::ssize(task_->labels());
-  weight_ = head("classifier.weight", at::randn({labels, architecture.width}) * 0.02);
-  bias_ = head("classifier.bias", at::zeros({labels}));
+    parameter->value = (trained ? stored->second : parameter->value).to(compute.device);
+    parameter->pretrained = false;
+    make_working(*parameter);
+  }
 }
 
 Lessons NeuralLabeller::lessons(const Sentences& training) const {
@@ -80,7 +80,7 @@ std::vector<Parameter*> NeuralLabeller::open(const Examples& examples, const Tra
                          markers + at::randn_like(markers) * 0.02);
 
   std::vector<Parameter*> parameters = encoder_->parameters();
-  parameters.insert(parameters.end(), {&weight_, &bias_});
+  std::ranges::copy(head_->parameters(), std::back_inserter(parameters));
   std::erase_if(parameters, [](const Parameter* p) { return !p->trained || p->value.numel() == 0; });
   return parameters;
 }
@@ -88,14 +88,12 @@ std::vector<Parameter*> NeuralLabeller::open(const Examples& examples, const Tra
 void NeuralLabeller::prepare_training(double dropout) {
   dropout_ = dropout;
   encoder_->prepare_training(dropout);
-  for (Parameter* parameter : {&weight_, &bias_}) make_working(*parameter);
 }
 
 void NeuralLabeller::prepare_prediction(Precision precision) {
   dropout_ = 0;
   prediction_ = precision;
   encoder_->prepare_prediction(precision);
-  for (Parameter* parameter : {&weight_, &bias_}) make_working(*parameter);
 }
 
 Tensor NeuralLabeller::logits(const std::vector<const Example*>& examples) const {
@@ -109,15 +107,14 @@ Tensor NeuralLabeller::logits(const std::vector<const Example*>& examples) const
       batch.packing.starts.push_back(std::ssize(batch.ids));
     }
   }
-  const Tensor states = encoder_->forward(batch).to(at::kFloat);
-  return at::linear(at::dropout(states, dropout_, true), weight_.working, bias_.working);
+  return head_->logits(encoder_->forward(batch).to(at::kFloat), examples, compute_, dropout_);
 }
 
 Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
   std::vector<int> labels;
   for (const Example* example : batch)
     labels.insert(labels.end(), example->labels.begin(), example->labels.end());
-  if (labels.empty()) return bias_.working.sum() * 0;
+  if (labels.empty()) return head_->parameters().back()->working.sum() * 0;
   return at::cross_entropy_loss(logits(batch), compute_.indices(labels));
 }
 
@@ -140,10 +137,16 @@ Tensor NeuralLabeller::remembered_probabilities(const Examples& examples,
                                                 const std::filesystem::path& memo) const {
   if (memo.empty()) return probabilities(examples);
   std::string key = precision_name(prediction_);
+  const auto add = [&](const std::vector<int>& numbers) {
+    key += std::to_string(numbers.size()) + ':';
+    key.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(int));
+  };
   for (const Example& example : examples) {
-    for (const std::vector<int>* numbers : {&example.pieces, &example.reads}) {
-      key += std::to_string(numbers->size()) + ':';
-      key.append(reinterpret_cast<const char*>(numbers->data()), numbers->size() * sizeof(int));
+    add(example.pieces);
+    add(example.reads);
+    for (const Example::Span& span : example.spans) {
+      add(span.reads);
+      add({span.type});
     }
   }
   const auto path = memo / (sha256(key) + ".safetensors");
@@ -181,7 +184,8 @@ MatchCounts NeuralLabeller::evaluate(const Sentences& gold, const Decoding& deco
 }
 
 void NeuralLabeller::save(const std::filesystem::path& folder) {
-  TensorMap tensors{{weight_.name, weight_.value}, {bias_.name, bias_.value}};
+  TensorMap tensors;
+  for (const Parameter* parameter : head_->parameters()) tensors[parameter->name] = parameter->value;
   for (const auto& [name, tensor] : encoder_->weights())
     tensors[encoder_->architecture().prefix + name] = tensor;
   write_safetensors(folder / "model.safetensors", tensors);

@@ -2,6 +2,7 @@
 
 #include "framework/download/sources.h"
 #include "framework/encoder/encoder.h"
+#include "framework/labellers/head.h"
 #include "framework/labellers/labeller.h"
 #include "framework/labellers/task.h"
 #include "framework/tokenize/tokenizer.h"
@@ -13,7 +14,7 @@ struct Lessons {
   int left_out = 0;  // annotations that the examples cannot express
 };
 
-/// The generic labeller: an encoder, a linear layer and a softmax, with a Task that says what is labelled.
+/// The generic labeller: an encoder, a head and a softmax, with a Task that says what is labelled.
 class NeuralLabeller : public Labeller {
  public:
   /// A trained one, from its model folder.
@@ -42,7 +43,8 @@ class NeuralLabeller : public Labeller {
   void prepare_training(double dropout);
   void prepare_prediction(Precision precision);
 
-  /// Writes a self-contained model folder, which Transformers loads as a model for token classification.
+  /// Writes a self-contained model folder. With a linear head, Transformers loads it for token
+  /// classification.
   void save(const std::filesystem::path& folder);
 
  private:
@@ -56,8 +58,7 @@ class NeuralLabeller : public Labeller {
   std::unique_ptr<Tokenizer> tokenizer_;
   std::unique_ptr<Task> task_;
   std::unique_ptr<Encoder> encoder_;
-  Parameter weight_;
-  Parameter bias_;
+  std::unique_ptr<Head> head_;
   double dropout_ = 0;
   Precision prediction_ = Precision::fp32;
 };

@@ -1,23 +1,14 @@
 #include "framework/labellers/pair_markers_task.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <ranges>
 
-#include "framework/labellers/marking.h"
+#include "framework/labellers/pairs.h"
 
 namespace kdlab {
 namespace {
-
-/// Calls visit(head, tail) for each ordered pair of different mentions.
-template <class Visit>
-void each_pair(const Sentence& sentence, const Tokens& tokens, const Visit& visit) {
-  const std::vector<Mention> mentions = mentions_of(sentence, tokens);
-  for (const Mention& head : mentions) {
-    for (const Mention& tail : mentions) {
-      if (&head != &tail) visit(head, tail);
-    }
-  }
-}
 
 std::vector<int> words_of_both(const Mention& head, const Mention& tail) {
   std::vector<int> words;
@@ -82,23 +73,29 @@ class PairMarkersTask : public Task {
   /// must be in sight of each other, so a sentence that is too long keeps them and the words nearest to them.
   Example example(const Tokens& tokens, const Mention& head, const Mention& tail,
                   const std::vector<int>& tags) const {
-    const MarkedSentence marked =
-        mark(tokens, {{&head, card_.first_marker}, {&tail, card_.first_marker + 2}});
     const std::vector<int> named = words_of_both(head, tail);
     const std::vector<bool> kept = nearest_words(tokens, named);
-    Example example;
-    int copied = 0;
-    for (int word = 0; word < std::ssize(tokens.words); ++word) {
-      const int start = marked.word_starts[word];
-      const int end = start + std::ssize(tokens.pieces[word]);
-      example.pieces.insert(example.pieces.end(), marked.pieces.begin() + copied,
-                            marked.pieces.begin() + (kept[word] ? end : start));
-      copied = end;
-      if (tags.empty() ? !std::ranges::binary_search(named, word) : !kept[word]) continue;
-      example.reads.push_back(std::ssize(example.pieces) - (end - start));
-      if (!tags.empty()) example.labels.push_back(tags[word]);
+    // Markers nest: the entity that starts first, or else ends last, or else the head, is outside.
+    std::array marked{std::pair(&head.words, card_.first_marker),
+                      std::pair(&tail.words, card_.first_marker + 2)};
+    if (std::pair(tail.words.front(), -tail.words.back()) <
+        std::pair(head.words.front(), -head.words.back())) {
+      std::swap(marked[0], marked[1]);
     }
-    example.pieces.insert(example.pieces.end(), marked.pieces.begin() + copied, marked.pieces.end());
+    Example example;
+    for (int word = 0; word < std::ssize(tokens.words); ++word) {
+      if (!kept[word]) continue;
+      for (const auto& [words, opening] : marked) {
+        if (words->front() == word) example.pieces.push_back(opening);
+      }
+      if (!tags.empty()) example.labels.push_back(tags[word]);
+      if (!tags.empty() || std::ranges::binary_search(named, word))
+        example.reads.push_back(std::ssize(example.pieces));
+      example.pieces.insert(example.pieces.end(), tokens.pieces[word].begin(), tokens.pieces[word].end());
+      for (const auto& [words, opening] : std::views::reverse(marked)) {
+        if (words->back() == word) example.pieces.push_back(opening + 1);
+      }
+    }
     return example;
   }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "datasets/input_error.h"
+#include "framework/labellers/head.h"
 #include "framework/labellers/iob_task.h"
 #include "framework/labellers/pair_markers_task.h"
+#include "framework/labellers/pair_scorer_task.h"
 #include "framework/tokenize/tokenizer.h"
 
 namespace kdlab {
@@ -15,9 +17,23 @@ Tokens tokenize(const Sentence& sentence, WordSplit split, const Tokenizer& toke
   return tokens;
 }
 
+Example every_word(const Tokens& tokens) {
+  Example example;
+  for (const std::vector<int>& pieces : tokens.pieces) {
+    example.reads.push_back(std::ssize(example.pieces));
+    example.pieces.insert(example.pieces.end(), pieces.begin(), pieces.end());
+  }
+  return example;
+}
+
+std::unique_ptr<Head> Task::make_head(int width) const {
+  return make_linear_head(width, std::ssize(labels()));
+}
+
 std::unique_ptr<Task> make_task(const ModelCard& card, int room) {
   if (card.labeller == "iob") return make_iob_task(card);
   if (card.labeller == "pair-markers") return make_pair_markers_task(card, room);
+  if (card.labeller == "pair-scorer") return make_pair_scorer_task(card);
   throw InputError("unknown labeller '" + card.labeller + "'");
 }
 

@@ -9,6 +9,7 @@
 
 namespace kdlab {
 
+class Head;
 class Tokenizer;
 
 /// A sentence's words, and each word's pieces.
@@ -18,6 +19,9 @@ struct Tokens {
 };
 
 Tokens tokenize(const Sentence& sentence, WordSplit split, const Tokenizer& tokenizer);
+
+/// The sentence as it is, with each word's first piece read.
+Example every_word(const Tokens& tokens);
 
 /// Hands out the probabilities of the labels, for one output of the head after another.
 using Outputs = std::function<std::span<const float>()>;
@@ -36,6 +40,8 @@ class Task {
   /// What the head chooses from. The first means "nothing".
   virtual const std::vector<std::string>& labels() const = 0;
   virtual std::vector<Marker> markers() const { return {}; }
+  /// By default, the linear one.
+  virtual std::unique_ptr<Head> make_head(int width) const;
 
   /// The examples to learn from. Adds the annotations that they cannot express to `left_out`.
   virtual Examples lessons(const Sentence& gold, const Tokens& tokens, int& left_out) const = 0;

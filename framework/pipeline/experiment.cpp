@@ -5,12 +5,13 @@
 #include <format>
 #include <iostream>
 
+#include "framework/config/experiment.h"
 #include "framework/labellers/dictionary.h"
 #include "framework/labellers/interrupt.h"
 #include "framework/pipeline/annotator.h"
-#include "framework/pipeline/plan.h"
 #include "framework/store/claim.h"
 #include "framework/store/run_folder.h"
+#include "framework/training/plan.h"
 #include "framework/training/progress.h"
 
 namespace kdlab {
@@ -92,8 +93,8 @@ void run_experiment(const fs::path& run_folder) {
   const Config& config = request.config;
   const Compute compute = set_up_compute(config.compute);
   const Corpus corpus = load_corpus(fetch_corpus(config.data), config.data);
-  const bool neural = config.entities.labeller != "dictionary" || config.relations.labeller != "dictionary";
-  const EncoderFiles encoder = neural ? fetch_encoder(config.encoder) : EncoderFiles{};
+
+  const EncoderFiles encoder = needs_encoder(config) ? fetch_encoder(config.encoder) : EncoderFiles{};
   const fs::path results = fs::weakly_canonical(run_folder / "../..");
   const std::vector<TrainingJob> jobs = plan_labellers(config, corpus, encoder, compute, results);
 

@@ -1,4 +1,4 @@
-#include "framework/pipeline/plan.h"
+#include "framework/training/plan.h"
 
 #include <format>
 #include <set>
@@ -66,6 +66,7 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
     jobs.push_back(plan("relations",
                         {.labeller = relations.labeller,
                          .types = types_in(training, &Sentence::relations),
+                         .entity_types = jobs[0].card.types,
                          .keep_unrelated = relations.keep_unrelated},
                         relations.training, relations.start_from_entities ? parent : encoder));
   }

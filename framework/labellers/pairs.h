@@ -1,6 +1,6 @@
 #pragma once
 
-// What the relation tasks share: markers around entities, and the choice of a pair's label.
+// What the relation tasks share: the pairs of a sentence, their labels, and the choice among them.
 
 #include "framework/labellers/task.h"
 
@@ -14,20 +14,16 @@ struct Mention {
 
 std::vector<Mention> mentions_of(const Sentence& sentence, const Tokens& tokens);
 
-/// A mention to enclose in the marker `opening` and the one after it.
-struct Marking {
-  const Mention* mention = nullptr;
-  int opening = 0;
-};
-
-struct MarkedSentence {
-  std::vector<int> pieces;
-  std::vector<int> word_starts;  // indices into `pieces`, per word
-  std::vector<int> openings;     // and per marking
-};
-
-/// Nested mentions nest their markers; of two over the same words, the earlier is outside.
-MarkedSentence mark(const Tokens& tokens, const std::vector<Marking>& markings);
+/// Calls visit(head, tail) for each ordered pair of different mentions.
+template <class Visit>
+void each_pair(const Sentence& sentence, const Tokens& tokens, const Visit& visit) {
+  const std::vector<Mention> mentions = mentions_of(sentence, tokens);
+  for (const Mention& head : mentions) {
+    for (const Mention& tail : mentions) {
+      if (&head != &tail) visit(head, tail);
+    }
+  }
+}
 
 /// The label of the first relation from each entity to each other, as [head][tail]: 0 for none, else 1 + its
 /// index in `types`. Adds the other relations to `left_out`.

@@ -1,8 +1,7 @@
-#include "framework/labellers/marking.h"
+#include "framework/labellers/pairs.h"
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
 
 namespace kdlab {
 
@@ -13,29 +12,6 @@ std::vector<Mention> mentions_of(const Sentence& sentence, const Tokens& tokens)
     if (!words.empty()) mentions.push_back({i, std::move(words)});
   }
   return mentions;
-}
-
-MarkedSentence mark(const Tokens& tokens, const std::vector<Marking>& markings) {
-  const auto first_word = [&](int m) { return markings[m].mention->words.front(); };
-  const auto last_word = [&](int m) { return markings[m].mention->words.back(); };
-  std::vector<int> outer_first(markings.size());
-  std::iota(outer_first.begin(), outer_first.end(), 0);
-  std::ranges::sort(outer_first, {}, [&](int m) { return std::tuple(first_word(m), -last_word(m), m); });
-
-  MarkedSentence marked{.openings = std::vector<int>(markings.size())};
-  for (int word = 0; word < std::ssize(tokens.words); ++word) {
-    for (const int m : outer_first) {
-      if (first_word(m) != word) continue;
-      marked.openings[m] = std::ssize(marked.pieces);
-      marked.pieces.push_back(markings[m].opening);
-    }
-    marked.word_starts.push_back(std::ssize(marked.pieces));
-    marked.pieces.insert(marked.pieces.end(), tokens.pieces[word].begin(), tokens.pieces[word].end());
-    for (const int m : std::views::reverse(outer_first)) {
-      if (last_word(m) == word) marked.pieces.push_back(markings[m].opening + 1);
-    }
-  }
-  return marked;
 }
 
 std::vector<std::vector<int>> pair_labels(const Sentence& gold, const std::vector<std::string>& types,

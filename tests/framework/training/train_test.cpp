@@ -1,0 +1,125 @@
+#include "framework/training/train.h"
+
+#include <ATen/ATen.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <set>
+
+#include "datasets/files.h"
+#include "framework/training/optimiser.h"
+#include "framework/training/plan.h"
+#include "framework/training/schedule.h"
+#include "tests/support/support.h"
+
+namespace kdlab::test {
+namespace {
+
+/// The entity job, or the relation job with this labeller, on a part of the sample.
+TrainingJob tiny_job(const std::string& labeller, const TempDir& results, const Compute& compute) {
+  const TrainingConfig training{.steps = 60, .evaluations = 3, .batch_size = 8, .learning_rate = 4e-3};
+  Corpus corpus = load_corpus(bundled("sample"));
+  corpus.training.resize(8);
+  corpus.develop = corpus.training;
+  const Config config{.entities = {.training = training},
+                      .relations = {.labeller = labeller, .training = training, .keep_unrelated = 0.3}};
+  return plan_labellers(config, corpus, fetch_encoder({.model = "tiny-random"}), compute, results.path())
+      .at(labeller == "iob" ? 0 : 1);
+}
+
+TEST_CASE("a labeller learns, the same each time, and its saved model gives the recorded score") {
+  const std::string name = GENERATE("iob", "pair-markers", "pair-scorer");
+  CAPTURE(name);
+  const Compute compute = set_up_compute({.threads = 2});
+  const TempDir results;
+  const TempDir again;
+  const TrainingJob job = tiny_job(name, results, compute);
+  const LabellerRecord record = train(job, compute);
+  REQUIRE(record.finished);
+  REQUIRE(record.curve.size() == 3);
+  CHECK(record.curve[2].loss < 0.8 * record.curve[0].loss);
+  const CurvePoint best = std::ranges::max(record.curve, {}, &CurvePoint::f1);  // the earliest of equals
+  CHECK(record.chosen_step == best.step);
+
+  NeuralLabeller loaded(read_model_card(job.folder / "model"), job.folder / "model", compute);
+  loaded.prepare_prediction(compute.training);
+  CHECK(loaded.evaluate(job.develop, {}).f1() == best.f1);
+
+  const TrainingJob twin = tiny_job(name, again, compute);
+  train(twin, compute);
+  CHECK(sha256(read_file(job.folder / "model/model.safetensors")) ==
+        sha256(read_file(twin.folder / "model/model.safetensors")));
+}
+
+TEST_CASE("a training that scores 0 throughout keeps its first checkpoint") {
+  const Compute compute = set_up_compute({.threads = 1});
+  const TempDir results;
+  TrainingJob job = tiny_job("iob", results, compute);
+  job.config.steps = 6;
+  job.develop = {{.text = "nothing here"}};
+  CHECK(train(job, compute).chosen_step == 2);
+  Sentences sentences{{.text = std::string(3000, '.')}, {}};  // far more pieces than the encoder takes
+  CHECK_NOTHROW(load_labeller(job.folder / "model", compute)->annotate(sentences, {}));
+}
+
+TEST_CASE("frozen layers stay, an empty batch adds nothing, and a NaN never reaches the weights") {
+  const Compute compute = set_up_compute({.device = "cpu", .threads = 1});
+  const TempDir results;
+  TrainingJob job = tiny_job("iob", results, compute);
+  job.config.frozen_layers = 1;
+  NeuralLabeller labeller(job.card, job.start, compute);
+  const Examples examples = labeller.lessons(job.training).examples;
+  Optimiser optimiser(labeller.open(examples, job.config), job.config, compute);
+  labeller.prepare_training(0.1);
+  for (const auto& [name, tensor] : optimiser.weights()) {
+    CHECK((name.starts_with("encoder.layer.1.") || name.starts_with("classifier.")));
+  }
+  const Tensor weight = optimiser.weights().at("encoder.layer.1.output.dense.weight");
+  const Tensor before = weight.clone();
+  optimiser.step(labeller.loss({}), 1, 1);
+  CHECK_FALSE(optimiser.diverged());
+  optimiser.step(labeller.loss({examples.data()}) * NAN, 2, 1);
+  CHECK(optimiser.diverged());
+  CHECK(weight.equal(before));
+}
+
+TEST_CASE("each epoch has every related example and a fresh share of the others") {
+  Examples examples(110, {.optional = true});
+  for (int i = 0; i < 10; ++i) examples[i].optional = false;
+  Schedule schedule({.epochs = 2, .evaluations = 3, .batch_size = 7, .warmup = 0.2}, examples, 0.2, 1);
+  REQUIRE(schedule.steps() == 10);
+  std::array<std::set<const Example*>, 2> epochs;
+  std::vector<int> evaluated;
+  for (int step = 9; step >= 0; --step) {
+    for (const Example* example : schedule.batch(step)) CHECK(epochs.at(step / 5).insert(example).second);
+    if (schedule.evaluates_after(step + 1)) evaluated.push_back(step + 1);
+  }
+  for (const auto& epoch : epochs) {
+    CHECK(epoch.size() == 30);
+    CHECK(std::ranges::count(epoch, false, &Example::optional) == 10);
+  }
+  CHECK(epochs[0] != epochs[1]);
+  CHECK(evaluated == std::vector{10, 7, 4});
+  CHECK(std::vector{schedule.rate_share(1), schedule.rate_share(2), schedule.rate_share(8)} ==
+        std::vector{0.5, 1.0, 0.25});
+}
+
+TEST_CASE("a labeller's id follows what determines it, and nothing else") {
+  const Corpus corpus = load_corpus(bundled("sample"));
+  const auto changed = [&](const std::function<void(Config&)>& edit) {
+    Config config;
+    const auto before = plan_labellers(config, corpus, {}, {}, "");
+    edit(config);
+    const auto after = plan_labellers(config, corpus, {}, {}, "");
+    return std::pair(before[0].record.id != after[0].record.id, before[1].record.id != after[1].record.id);
+  };
+  CHECK(changed([](Config& c) { c.seed = 2; }) == std::pair(true, true));
+  CHECK(changed([](Config& c) { c.train_on_develop = true; }) == std::pair(true, true));
+  CHECK(changed([](Config& c) { c.entities.training.dropout = 0; }) == std::pair(true, false));
+  CHECK(changed([](Config& c) { c.relations.keep_unrelated = 0.5; }) == std::pair(false, true));
+  CHECK(changed([](Config& c) { c.relations.start_from_entities = true; }) == std::pair(false, true));
+  CHECK(changed([](Config& c) { c.relations.none_bias_given = 1; }) == std::pair(false, false));
+}
+
+}  // namespace
+}  // namespace kdlab::test
