@@ -58,7 +58,7 @@ void sweep_command(const po::variables_map& values) {
   if (jobs < 1 || jobs > 1000) throw InputError("--jobs must be between 1 and 1000");
   slurm.concurrency = jobs;
   worker_path();
-  Database{results};  // refuses one from a newer kdlab before anything is written
+  const Database readable(results);  // refuses one from a newer kdlab before anything is written
 
   SweepPlan plan(std::move(config));
   const Claim claim(sweep_folder(results, plan.id()), [told = false]() mutable {

@@ -1,4 +1,7 @@
-"""Records the best value that Optuna's default TPE finds in 100 trials, for tests/framework/sweep."""
+"""Records the best value that Optuna's default TPE finds in 100 trials, for tests/framework/sweep.
+
+It needs `pip install optuna==5.1.0`.
+"""
 
 import json
 import math

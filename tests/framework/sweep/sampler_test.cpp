@@ -118,7 +118,7 @@ TEST_CASE("every sampler visits each combination of a finite space once") {
 TEST_CASE("TPE goes on when no trial has a score") {
   const Space space = {{.low = 0, .high = 1}};
   std::vector<Observation> history;
-  for (int i = 0; i < 15; ++i) history.push_back({next_values({}, space, history).value()});
+  while (history.size() < 15) history.push_back({next_values({}, space, history).value()});
   CHECK(history[13].values != history[14].values);
 }
 
