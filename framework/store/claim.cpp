@@ -53,10 +53,10 @@ int try_claim(const std::filesystem::path& path) {
   }
   if (!is_still_at(file.descriptor, path) || beats_on_another_machine(file.descriptor)) return -1;
   const std::string host = host_name();
-  if (ftruncate(file.descriptor, 0) != 0 || write(file.descriptor, host.data(), host.size()) < 0 ||
-      fdatasync(file.descriptor) != 0) {
-    throw failure();
-  }
+  const bool named = ftruncate(file.descriptor, 0) == 0 &&
+                     write(file.descriptor, host.data(), host.size()) >= 0 && fdatasync(file.descriptor) == 0;
+  // On a full disk the lock alone must do, or nothing could be claimed in order to be deleted.
+  if (!named && errno != ENOSPC && errno != EDQUOT) throw failure();
   return std::exchange(file.descriptor, -1);
 }
 

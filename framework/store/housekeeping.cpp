@@ -20,11 +20,14 @@ using Ids = std::set<std::string>;
 /// Each claim takes a thread and an open file.
 constexpr size_t claims_at_once = 200;
 
-std::vector<std::string> folders_in(const fs::path& folder) {
+constexpr std::string_view trash_extension = ".trash";
+
+std::vector<std::string> folders_in(const fs::path& folder, bool trash = false) {
   std::vector<std::string> names;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(folder, missing)) {
-    if (entry.is_directory()) names.push_back(entry.path().filename());
+    if (entry.is_directory() && entry.path().native().ends_with(trash_extension) == trash)
+      names.push_back(entry.path().filename());
   }
   return names;
 }
@@ -49,11 +52,17 @@ bool claim_if_free(std::list<Claim>& held, const fs::path& folder) {
 }
 
 /// A claimed folder goes in one step, so that whoever waits for it never sees a part of it.
-void move_to_trash(const fs::path& results, const fs::path& folder) {
-  const fs::path place = results / "trash" / folder.filename();
+/// It stays beside the others, since a full disk may have no room for a new folder.
+void mark_as_trash(const fs::path& folder) {
+  const fs::path place = fs::path(folder) += trash_extension;
   fs::remove_all(place);
-  fs::create_directories(place.parent_path());
   fs::rename(folder, place);
+}
+
+void empty_trash(const fs::path& results) {
+  for (const char* kind : {"runs", "labellers"}) {
+    for (const std::string& name : folders_in(results / kind, true)) fs::remove_all(results / kind / name);
+  }
 }
 
 Ids labellers_in_use(const fs::path& results, const Ids& given_up) {
@@ -86,10 +95,10 @@ Freed remove_labellers(const fs::path& results, std::vector<std::string> ids, co
       if (used.contains(folder.filename())) continue;
       freed.labellers += 1;
       freed.bytes += bytes_in(folder);
-      if (!dry_run) move_to_trash(results, folder);
+      if (!dry_run) mark_as_trash(folder);
     }
   }
-  if (!dry_run) fs::remove_all(results / "trash");
+  if (!dry_run) empty_trash(results);
   return freed;
 }
 
@@ -120,7 +129,7 @@ std::vector<std::string> record_late_results(const fs::path& results) {
       if (!database) database.emplace(results, Database::Access::write);
       const std::vector<Run> meanwhile = database->find(id);
       if (meanwhile.empty() || is_open(meanwhile[0].status)) database->record(folder, Status::interrupted);
-    } catch (const InputError& error) {
+    } catch (const std::runtime_error& error) {
       problems.emplace_back(error.what());
     }
   }
@@ -143,12 +152,12 @@ Freed delete_runs(Database& database, const std::vector<Run>& runs) {
     const fs::path folder = run_folder(results, run.id);
     const Claim claim(folder, [&] { refuse(run); });
     bytes += bytes_in(folder);
-    move_to_trash(results, folder);
+    mark_as_trash(folder);
     ids.push_back(run.id);
   }
-  database.forget(ids);
   Freed freed = remove_labellers(results, {labellers.begin(), labellers.end()}, {}, false);
   freed.bytes += bytes;
+  database.forget(ids);  // last, since its journal needs room on the disk
   return freed;
 }
 

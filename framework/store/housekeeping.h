@@ -11,7 +11,7 @@ namespace kdlab {
 
 /// Records what no kdlab was there to record: runs that were killed, results that came after their launcher
 /// had gone, and run folders that were copied in. Does nothing in a folder that it may not write to.
-/// Returns a message for each folder that it could not read.
+/// Returns a message for each folder that it could not record.
 std::vector<std::string> record_late_results(const std::filesystem::path& results);
 
 struct Freed {
