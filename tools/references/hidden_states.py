@@ -15,7 +15,7 @@ def record(model: str) -> list[dict[str, Any]]:
     sentences = sample_sentences()
     sequences = []
     # The last one fills all 512 positions.
-    for text in (sentences[4], sentences[36], "tos", " ".join(sentences)):
+    for text in (sentences[4], sentences[36], "Tos seca.", " ".join(sentences)):
         ids = tokenizer(text, truncation=True, max_length=512)["input_ids"]
         row_step = 1 if len(ids) < 512 else 73
         with torch.no_grad():

@@ -1,4 +1,4 @@
-"""Records the losses of 20 Transformers training steps in fp32 without dropout, for tests/framework/training."""
+"""Records 20 steps of Transformers' loss in fp32 without dropout, for tests/framework/training."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ LABELS = 9
 
 
 def prepare(tokenizer: Any, texts: list[str]) -> tuple[dict[str, Any], list[dict[str, list[int]]]]:
-    """A batch as Transformers takes it, and as kdlab does. A word's first piece is labelled with its length."""
+    """A batch for Transformers, and the same for kdlab. A word's first piece is labelled with its length."""
     sentences = [text.split() for text in texts]
     inputs = tokenizer(sentences, is_split_into_words=True, padding=True, return_tensors="pt")
     targets = torch.full_like(inputs["input_ids"], -100)
