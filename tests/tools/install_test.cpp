@@ -30,7 +30,7 @@ TEST_CASE("bash completes commands, options and files") {
   CHECK(completions("data f") == "fetch\n");
   CHECK(completions("data fetch --json --e") == "--encoder\n");
   CHECK(completions("score --gold smo") == "smoky.toml\n");
-  CHECK(completions("run quicks") == "quickstart\n");
+  CHECK(completions("run basel") == "baseline\n");
 }
 
 TEST_CASE("an installation has its own bundled files and serves find_package") {

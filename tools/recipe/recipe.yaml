@@ -23,7 +23,7 @@ requirements:
     - cmake 4.4.*
     - ninja 1.13.*
   host:
-    - libtorch 2.14.1 cpu_mkl*
+    - libtorch ==2.14.1 cpu_mkl*
     - onednn 3.13.*
     - libhwy 1.4.*
     - libsentencepiece 0.2.1.*
@@ -38,7 +38,7 @@ requirements:
     - inja 3.5.*
     - indicators 2.3.*
   run:
-    - libtorch 2.14.1 cpu_mkl*
+    - libtorch ==2.14.1 cpu_mkl*
     - libsentencepiece 0.2.1.*
     - sqlitecpp 3.3.*
     - nlohmann_json 3.12.* # for find_package(kdlab)
