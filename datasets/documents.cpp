@@ -15,9 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string ascii_lower(std::string name) {
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  return name;
+}
+
 /// Nothing for a file that holds no annotations of its own. `alone` says that the user named this very file.
 std::optional<Format> format_of(const fs::path& file, bool alone) {
-  const fs::path extension = file.extension();
+  const std::string extension = extension_of(file);
   if (extension == ".jsonl") return Format::jsonl;
   if (extension == ".conll" || extension == ".iob" || extension == ".bio" || extension == ".tsv")
     return Format::conll;
@@ -70,9 +75,10 @@ std::vector<fs::path> files_under(const fs::path& path) {
   return files;
 }
 
+std::string extension_of(const fs::path& file) { return ascii_lower(file.extension()); }
+
 std::string split_named(const fs::path& name) {
-  std::string stem = name.begin()->stem();
-  std::ranges::transform(stem, stem.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string stem = ascii_lower(name.begin()->stem());
   if (stem == "train" || stem == "training") return "training";
   if (stem == "test" || stem == "testing") return "testing";
   for (const char* develop : {"dev", "devel", "develop", "development", "val", "valid", "validation"}) {

@@ -21,6 +21,9 @@ struct AnnotatedFile {
 /// The files in a folder and below it, in name order, hidden ones aside; or else the file itself.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& path);
 
+/// A file's extension in lower case, such as ".txt".
+std::string extension_of(const std::filesystem::path& file);
+
 /// "training", "develop" or "testing" if the first part of a relative path is a usual name for it; else
 /// empty.
 std::string split_named(const std::filesystem::path& name);

@@ -40,7 +40,7 @@ std::vector<InputText> list_texts(const PredictionJob& job) {
   }
   const std::vector<fs::path> files = files_under(job.input);
   if (!fs::is_directory(job.input)) {
-    const fs::path extension = job.input.extension();
+    const std::string extension = extension_of(job.input);
     if (extension == ".ann" || extension == ".jsonl" || extension == ".conll") {
       throw InputError(
           std::format("{} is not plain text: give a .txt file, which `kdlab data convert --to brat` "
@@ -53,7 +53,7 @@ std::vector<InputText> list_texts(const PredictionJob& job) {
   const bool holds_out = job.out && !is_within(job.input, *job.out) && is_within(*job.out, job.input);
   std::vector<InputText> texts;
   for (const fs::path& file : files) {
-    if (file.extension() != ".txt" || (holds_out && is_within(file, *job.out))) continue;
+    if (extension_of(file) != ".txt" || (holds_out && is_within(file, *job.out))) continue;
     texts.push_back({file, file.lexically_relative(job.input)});
   }
   if (texts.empty()) throw InputError(job.input.string() + " holds no .txt files");

@@ -103,7 +103,7 @@ TEST_CASE("CoNLL files make a corpus of entities") {
   const TempDir folder;
   folder.write("train.txt", "1 B-X\n\n2 O\n");
   folder.write("valid.conll", "3 B-X\n");
-  folder.write("test.iob", "4 B-X\n");
+  folder.write("TEST.IOB", "4 B-X\n");
   const Corpus corpus = load_corpus(folder.path());
   CHECK(documents_in(corpus.training) == std::set{1, 2});
   REQUIRE(corpus.scenarios.size() == 2);
