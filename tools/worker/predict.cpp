@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <cstdlib>
 #include <format>
 #include <iostream>
 
@@ -40,6 +41,9 @@ class PredictionProgress {
 
 PredictionTotals predict_with(const TrainedModel& model, const PredictionJob& job,
                               const ComputeConfig& compute) {
+  // oneDNN keeps the code for 1,024 shapes of product. Nearly every batch has a new number of rows, so over
+  // a long text that cache grows by hundreds of megabytes.
+  setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128", 0);
   std::optional<ModelFolder> relations;
   if (model.relations) relations = ModelFolder{*model.relations};
   Annotator annotator(
