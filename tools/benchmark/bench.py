@@ -80,6 +80,9 @@ def main() -> None:
                 name = f"{row}_{part}" if part else row
                 rows[name] = result
                 print(describe(name, result), file=table, flush=True)
+    for name in bench.failed_settings:
+        print(f"{name} failed, so it could not be compared", file=table)
+    setup["failed_settings"] = bench.failed_settings
     if options.json:
         print(
             json.dumps({"ratios": {name: row["ratio"] for name, row in rows.items()}, "rows": rows, **setup})

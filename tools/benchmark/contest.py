@@ -33,7 +33,7 @@ class Program:
         process = self.start(stderr=subprocess.PIPE)
         out, errors = process.communicate()
         if process.returncode != 0:
-            sys.exit(f"{self.name} failed:\n{errors}")
+            raise ChildProcessError(f"{self.name} failed:\n{errors}")
         return out
 
 
@@ -48,7 +48,7 @@ class Worker:
         assert self.process.stdin and self.process.stdout
         print(part, file=self.process.stdin, flush=True)
         if self.process.stdout.readline() != "done\n":
-            sys.exit(f"{self.name} failed")
+            raise ChildProcessError(f"{self.name} failed")
 
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

@@ -2,9 +2,10 @@
 
 import argparse
 import json
+import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ Results = Iterator[tuple[str, dict[str, Any]]]
 class Bench:
     options: argparse.Namespace
     scratch: Path
+    failed_settings: list[str] = field(default_factory=list)
 
     def kdlab(self, *arguments: object, executable: str = "kdlab-benchmark") -> Program:
         return Program("kdlab", [self.options.build / "bin" / executable, *arguments])
@@ -37,9 +39,13 @@ class Bench:
 
     def tuned(self, peer: Program, choices: Sequence[Sequence[Setting]], parts: Sequence[str]) -> Program:
         def time(candidate: Program) -> float:
-            with warmed_up(candidate, parts) as worker:
-                taken = min(sum(seconds(partial(worker.work, part)) for part in parts) for _ in range(2))
-                print(f"    {taken:.2f} s, {worker.peak_megabytes():.0f} MB", file=sys.stderr)
+            try:
+                with warmed_up(candidate, parts) as worker:
+                    taken = min(sum(seconds(partial(worker.work, part)) for part in parts) for _ in range(2))
+                    print(f"    {taken:.2f} s, {worker.peak_megabytes():.0f} MB", file=sys.stderr)
+            except (ChildProcessError, BrokenPipeError):
+                self.failed_settings.append(candidate.name)
+                return math.inf
             return taken
 
         return fastest(peer, choices if self.options.tune else [settings[:1] for settings in choices], time)
