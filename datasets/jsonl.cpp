@@ -15,6 +15,9 @@ namespace kdlab {
 namespace {
 
 using OrderedJson = nlohmann::ordered_json;
+// Not ordered: that kind copies its members recursively as it grows, so deep nesting would overflow the
+// stack.
+using ParsedJson = nlohmann::json;
 
 std::vector<std::string> json_ids(const std::vector<Entity>& entities) {
   std::set<std::string_view> distinct{""};
@@ -57,8 +60,8 @@ OrderedJson sentence_json(const Sentence& sentence, bool confidences) {
 }
 
 /// A label or an id, which must be one word to be written as BRAT or as a tag. An id may be a number.
-std::string json_name(const OrderedJson& object, const char* key) {
-  const OrderedJson& value = object.at(key);
+std::string json_name(const ParsedJson& object, const char* key) {
+  const ParsedJson& value = object.at(key);
   std::string name = value.is_number_integer() ? value.dump() : value.get<std::string>();
   if (name.empty() || name.find_first_of(std::string_view(" \t\r\n\0", 5)) != name.npos) {
     throw InputError(std::format("expected one word for \"{}\", found {}", key, excerpt(name)));
@@ -66,20 +69,20 @@ std::string json_name(const OrderedJson& object, const char* key) {
   return name;
 }
 
-const OrderedJson& json_list(const OrderedJson& object, const char* key) {
-  static const OrderedJson none = OrderedJson::array();
+const ParsedJson& json_list(const ParsedJson& object, const char* key) {
+  static const ParsedJson none = ParsedJson::array();
   const auto list = object.find(key);
   if (list == object.end() || list->is_null()) return none;
   if (!list->is_array()) throw InputError(std::format("expected a list for \"{}\"", key));
   return *list;
 }
 
-Entity json_entity(const OrderedJson& item, std::u32string_view text) {
+Entity json_entity(const ParsedJson& item, std::u32string_view text) {
   Entity entity{.label = json_name(item, "label"),
                 .id = item.contains("id") ? json_name(item, "id") : "",
                 .confidence = item.value("confidence", 1.0F)};
-  for (const OrderedJson& span : json_list(item, "spans")) {
-    const auto is_offset = [&](const OrderedJson& v) { return v.is_number_unsigned() && v <= text.size(); };
+  for (const ParsedJson& span : json_list(item, "spans")) {
+    const auto is_offset = [&](const ParsedJson& v) { return v.is_number_unsigned() && v <= text.size(); };
     if (!span.is_array() || span.size() != 2 || !is_offset(span[0]) || !is_offset(span[1]) ||
         span[0] > span[1]) {
       throw InputError(
@@ -96,19 +99,19 @@ Entity json_entity(const OrderedJson& item, std::u32string_view text) {
   return entity;
 }
 
-Sentence json_sentence(const OrderedJson& json) {
+Sentence json_sentence(const ParsedJson& json) {
   AnnotatedText whole{decode_utf8(json.at("text").get<std::string>())};
   const Span solid = trim({0, static_cast<int>(whole.text.size())}, whole.text);
   const std::string fault = past_limits(solid.end - solid.start, json_list(json, "entities").size());
   if (!fault.empty()) throw InputError(fault);
   std::map<std::string, int> indices;
-  for (const OrderedJson& item : json_list(json, "entities")) {
+  for (const ParsedJson& item : json_list(json, "entities")) {
     const Entity& entity = whole.entities.emplace_back(json_entity(item, whole.text));
     if (!entity.id.empty() && !indices.emplace(entity.id, whole.entities.size() - 1).second) {
       throw InputError(std::format("expected a new id, found {} again", excerpt(entity.id)));
     }
   }
-  for (const OrderedJson& item : json_list(json, "relations")) {
+  for (const ParsedJson& item : json_list(json, "relations")) {
     const auto index = [&](const char* key) {
       const std::string id = json_name(item, key);
       if (const auto found = indices.find(id); found != indices.end()) return found->second;
@@ -138,8 +141,8 @@ std::string to_json_line(const PlacedSentence& placed, std::string_view file) {
 
 Sentence from_json_line(std::string_view line) {
   try {
-    return json_sentence(OrderedJson::parse(line));
-  } catch (const OrderedJson::exception& error) {
+    return json_sentence(ParsedJson::parse(line));
+  } catch (const ParsedJson::exception& error) {
     const std::string_view reason = error.what();  // "[json.exception.NAME] REASON"
     throw InputError(
         std::format("expected a sentence in JSON: {}", reason.substr(reason.find(' ') + 1, 200)));

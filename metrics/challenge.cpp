@@ -35,7 +35,8 @@ std::map<std::string, Counts> count_by_label(const std::vector<Match>& matches, 
 std::u32string letters_and_digits(std::string_view text) {
   std::u32string kept;
   for (const char32_t c : decode_utf8(text)) {
-    if (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK)) kept += u_tolower(static_cast<UChar32>(c));
+    if (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK))
+      kept += static_cast<char32_t>(u_tolower(static_cast<UChar32>(c)));
   }
   return kept;
 }

@@ -44,6 +44,11 @@ TEST_CASE("faulty JSON lines are each reported") {
     CHECK(problems.messages[i].starts_with("f:" + std::to_string(i + 3) + ": expected"));
 }
 
+TEST_CASE("other JSON fields are ignored, however deeply they nest") {
+  const std::string nested = std::string(100'000, '[') + std::string(100'000, ']');
+  CHECK(from_json_line(R"({"x":)" + nested + R"(,"y":1,"text":"a"})") == Sentence{"a"});
+}
+
 TEST_CASE("a CoNLL file gives the same sentences however it was saved") {
   const std::vector<Sentences> expected{{{"El niño tose", {{"X", {{0, 2}, {3, 7}}}}}},
                                         {{"# .", {{"Y", {{0, 1}}}}}}};

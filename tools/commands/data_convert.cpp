@@ -30,7 +30,7 @@ BratPair converted_pair(AnnotatedFile& file) {
   return {all.text, StandoffWriter(true).lines(all, 0)};
 }
 
-ConvertedFiles convert_to_brat(std::vector<AnnotatedFile> files, const std::filesystem::path& out) {
+ConvertedFiles convert_to_brat(std::vector<AnnotatedFile>& files, const std::filesystem::path& out) {
   const bool names_file = out.extension() == ".txt" || out.extension() == ".ann";
   ConvertedFiles converted;
   for (AnnotatedFile& file : files) {
@@ -101,7 +101,7 @@ void run_data_convert(const po::variables_map& values) {
     return;
   }
   const std::filesystem::path out = values["out"].as<std::string>();
-  write_converted(to == "brat" ? convert_to_brat(std::move(files), out)
+  write_converted(to == "brat" ? convert_to_brat(files, out)
                                : ConvertedFiles{{out, convert_to_lines(files, to == "conll")}});
 }
 

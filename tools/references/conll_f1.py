@@ -1,7 +1,7 @@
 """Records seqeval's counts and scores for random IOB2 sequences in tests/references/seqeval.txt.
 
 A line holds a gold sequence, a predicted one, and seqeval's correct, predicted and gold spans. A tag is one
-character: `.` for O, `X` for B-X and `x` for I-X. The last line holds precision, recall and F1 over all of them.
+character: `.` for O, `X` for B-X and `x` for I-X. The last line holds precision, recall and F1 over all.
 """
 
 import random
