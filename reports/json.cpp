@@ -80,8 +80,10 @@ std::string to_json(const Report& report) {
   ordered_json out = {{"version", report_json_version}};
   for (const char* list : {"tables", "sweeps", "unfinished"}) out[list] = ordered_json::array();
   for (const ScoreTable& table : report.tables) {
-    ordered_json entry = {
-        {"split", table.split}, {"official", table.official}, {"signature", report.signature(table)}};
+    ordered_json entry = {{"split", table.split},
+                          {"official", table.official},
+                          {"over_folds", table.over_folds},
+                          {"signature", report.signature(table)}};
     for (const ScoreRow& row : table.rows) entry["rows"].push_back(row_json(row));
     out["tables"].push_back(std::move(entry));
   }

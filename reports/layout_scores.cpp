@@ -59,7 +59,11 @@ std::string interval_text(const Interval& interval) {
 
 Grid score_grid(const ScoreTable& table, const std::string& signature) {
   Grid grid{
-      std::format("Scores on the {} split", data_name(table)), {{"System", "", true}}, {}, {}, signature};
+      std::format("Scores on the {} split{}", data_name(table), table.over_folds ? "s of all folds run" : ""),
+      {{"System", "", true}},
+      {},
+      {},
+      signature};
   const bool strict = !table.official;  // the challenge has no such column
   for (const auto& [number, hash] : table.gold_hashes) {
     for (const char* measure : {"Prec.", "Rec.", "F1"})
@@ -86,7 +90,8 @@ Grid score_grid(const ScoreTable& table, const std::string& signature) {
   }
   mark_best(grid);
   if (std::ranges::any_of(table.rows, [](const ScoreRow& row) { return row.seeds().size() > 1; })) {
-    grid.notes.emplace_back("Rows with an n give the mean and standard deviation over that many seeds.");
+    grid.notes.push_back(std::format("Rows with an n give the mean and standard deviation over that many {}.",
+                                     table.over_folds ? "runs, of all folds and seeds" : "seeds"));
   }
   if (strict) grid.notes.emplace_back("Strict is F1 with no credit for partial matches or through same-as.");
   if (published) {

@@ -14,6 +14,7 @@ std::string to_page(const Database& database, const Report& report) {
   std::string breakdowns;
   int left_out = 0;
   for (const ScoreTable& table : report.tables) {
+    if (table.over_folds) continue;
     for (const ScoreRow& row : table.rows) {
       const std::vector<Grid> grids = breakdown_grids(row, "", report.signature(table));
       if (grids.empty()) {

@@ -37,9 +37,9 @@ ordered_json side_json(const Sentence& sentence, const SentenceMatches& matches,
   return ordered_json::array({std::move(entities), std::move(relations)});
 }
 
-ordered_json answer_json(const Answer& answer, ordered_json& texts) {
-  const auto [gold, predicted] = answer.sentences();
-  const Score& score = answer.score;
+ordered_json answer_json(const ScenarioResult& result, ordered_json& texts) {
+  const auto& [gold, predicted] = result.first_seed;
+  const Score& score = result.seeds.front().score;
   const bool texts_known = texts.contains(score.gold_hash);
   ordered_json& sentences = texts.emplace(score.gold_hash, ordered_json::array()).first.value();
   ordered_json sides = ordered_json::array();
@@ -93,7 +93,7 @@ std::string page_data(const Database& database, const Report& report) {
           {"name",
            row_name(table, row) + (row.seeds().size() > 1 ? ", run " + row.seeds().front().run : "")}};
       for (const auto& [number, result] : row.scenarios) {
-        system["scenarios"].push_back(answer_json(result.seeds.front(), data["texts"]));
+        system["scenarios"].push_back(answer_json(result, data["texts"]));
       }
       data["answers"].push_back(std::move(system));
     }

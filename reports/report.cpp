@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "datasets/input_error.h"
+#include "reports/folds.h"
 #include "reports/layout.h"
 #include "reports/subjects.h"
 
@@ -75,6 +76,8 @@ Report make_report(const Database& database, const ReportRequest& request) {
   constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
   add_intervals(report.tables, request.resampling, request.all ? unlimited : most_runs_with_intervals);
   if (request.breakdowns) add_breakdowns(report.tables, request.all ? unlimited : most_runs_with_breakdowns);
+  const std::vector<ScoreTable> over_folds = fold_tables(database, report.systems);
+  report.tables.insert(report.tables.begin(), over_folds.begin(), over_folds.end());
   return report;
 }
 
@@ -82,7 +85,7 @@ std::vector<Grid> score_grids(const Report& report) {
   std::vector<Grid> grids;
   for (const ScoreTable& table : report.tables) {
     grids.push_back(score_grid(table, report.signature(table)));
-    grids.push_back(interval_grid(table, report.signature(table)));
+    if (!table.over_folds) grids.push_back(interval_grid(table, report.signature(table)));
   }
   if (!report.unfinished.empty()) grids.push_back(unfinished_grid(report.unfinished));
   return grids;

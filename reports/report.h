@@ -15,7 +15,7 @@ struct ReportRequest {
 
 /// Every run's scores are reported, but what needs its sentences read is done for so many runs on each split.
 inline constexpr std::size_t most_runs_with_intervals = 60;
-inline constexpr std::size_t most_runs_with_breakdowns = 20;
+inline constexpr std::size_t most_runs_with_breakdowns = 12;
 
 struct Report {
   Resampling resampling;

@@ -119,8 +119,11 @@ void add_intervals(std::vector<ScoreTable>& tables, const Resampling& resampling
 void add_breakdowns(std::vector<ScoreTable>& tables, std::size_t most_runs) {
   for (ScenarioResult* result : leading_results(tables, most_runs)) {
     Breakdown& breakdown = result->breakdown.emplace();
-    for (const Answer& answer : result->seeds)
-      add_to_breakdown(breakdown, answer.score.scenario, answer.sentences());
+    for (const Answer& answer : result->seeds) {
+      ScoredSentences sentences = answer.sentences();
+      add_to_breakdown(breakdown, answer.score.scenario, sentences);
+      if (&answer == result->seeds.data()) result->first_seed = std::move(sentences);
+    }
     // A corpus that knows no languages or sources has only the nameless one.
     std::erase_if(breakdown.tallies, [](const auto& by) { return by.second.size() == by.second.count(""); });
   }

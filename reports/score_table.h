@@ -20,6 +20,7 @@ struct ScenarioResult {
   std::optional<Estimate> strict_f1;   // not published
   std::vector<Answer> seeds;           // none if published
   std::optional<Breakdown> breakdown;  // summed over the seeds
+  ScoredSentences first_seed;          // read for the breakdown, and kept for the error browser
 };
 
 enum class Origin { run, submission, published };
@@ -41,6 +42,7 @@ struct ScoreTable {
   std::map<int, std::string> gold_hashes;  // by scenario
   bool official = false;                   // whether these are the challenge's sentences
   std::vector<ScoreRow> rows;              // the published ones last
+  bool over_folds = false;                 // whether a row's seeds are the runs of a cross-validation
 };
 
 /// A table for each set of scored sentences, those of the testing split first.

@@ -7,10 +7,22 @@
 namespace kdlab {
 namespace {
 
+/// Another process may score a run anew, or delete it, between the reading of its totals and of the rest.
 Answer stored_answer(const Database& database, const std::string& run, const Score& score) {
-  return {run, score,
-          [&database, run, score] { return database.counts(run, score.split, score.scenario).rows; },
-          [&database, run, score] { return database.sentences(run, score.split, score.scenario); }};
+  const auto require = [run](bool unchanged) {
+    if (!unchanged) throw std::runtime_error("run " + run + " changed while it was being read; try again");
+  };
+  const auto counts = [=, &database] {
+    ScenarioScore stored = database.counts(run, score.split, score.scenario);
+    require(stored.total() == score.counts);
+    return std::move(stored.rows);
+  };
+  const auto sentences = [=, &database] {
+    ScoredSentences stored = database.sentences(run, score.split, score.scenario);
+    require(!stored.gold.empty() || score.counts == Counts{});
+    return stored;
+  };
+  return {run, score, counts, sentences};
 }
 
 /// Adds to each name the settings that set it apart if they are few and do, and else its group.

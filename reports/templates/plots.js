@@ -1,6 +1,6 @@
 // Learning curves and sweeps.
 
-const PLOT = { width: 280, height: 200, left: 48, right: 14, top: 10, bottom: 38 };
+const PLOT = { width: 280, height: 200, left: 56, right: 20, top: 10, bottom: 38 };
 
 const shortNumber = (value) =>
   value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : `${Number(value.toPrecision(6))}`;
@@ -12,9 +12,9 @@ const extent = (values) => [values.reduce((a, b) => Math.min(a, b)), values.redu
 function linearAxis(title, values) {
   let [low, high] = extent(values);
   if (low === high) [low, high] = low === 0 ? [0, 1] : extent([low * 0.9, low * 1.1]);
-  const decade = 10 ** Math.floor(Math.log10((high - low) / 5));
+  const decade = 10 ** Math.floor(Math.log10((high - low) / 4));
   const step = Math.max(
-    [1, 2, 5, 10].map((factor) => factor * decade).find((size) => (high - low) / size <= 5),
+    [1, 2, 5, 10].map((factor) => factor * decade).find((size) => (high - low) / size <= 4),
     values.every(Number.isInteger) && high - low > 1 ? 1 : 0,
   );
   const [first, last] = [Math.floor(low / step + 1e-9), Math.ceil(high / step - 1e-9)];
@@ -42,7 +42,7 @@ function parameterAxis(title, values) {
   return { title, ticks, at: (value) => (choices.indexOf(value) + 0.5) / choices.length };
 }
 
-/** Each series has points {x, y, tip, ringed}, and is joined by a line if it has a name. */
+/** A series has points {x, y, tip, ringed}, joined by a line if it has a name. A null y is a cross on the axis. */
 function plot(caption, xAxis, yAxis, series) {
   const { width, height, left, right, top, bottom } = PLOT;
   const x = (value) => left + xAxis.at(value) * (width - left - right);
@@ -64,6 +64,9 @@ function plot(caption, xAxis, yAxis, series) {
     return svg("g", { style: `color: var(--series-${i % 5})` },
       name ? line(points.map((point) => `${x(point.x)},${y(point.y)}`).join(" ")) : [],
       points.map((point) => {
+        if (point.y === null) {
+          return label({ class: "axis", x: x(point.x), y: height - bottom + 4, "font-size": 14 }, ["×", svg("title", {}, point.tip)]);
+        }
         const centre = { cx: x(point.x), cy: y(point.y) };
         return [
           svg("circle", { class: "dot", r: name ? 2.2 : 3, ...centre }, svg("title", {}, point.tip)),
@@ -110,13 +113,13 @@ function sweepPlots({ objective, parameters, importance, trials }) {
   const scored = trials.filter((trial) => trial.score !== null);
   if (scored.length === 0) return [];
   const scatters = parameters.map((key) => {
-    const points = scored.map((trial, i) => ({
+    const points = trials.map((trial, i) => ({
       x: trial.values[key],
       y: trial.score,
       ringed: i === 0,
-      tip: `trial ${trial.trial}: ${trial.values[key]}, F1 ${trial.score.toFixed(3)}`,
+      tip: `trial ${trial.trial}: ${trial.values[key]}, ${trial.score?.toFixed(3) ?? trial.status}`,
     }));
-    const scoreAxis = linearAxis(`develop F1, scenario ${objective}`, points.map((point) => point.y));
+    const scoreAxis = linearAxis(`develop F1, scenario ${objective}`, scored.map((trial) => trial.score));
     return plot(key, parameterAxis(key, points.map((point) => point.x)), scoreAxis, [{ points }]);
   });
   return importance.length > 0 ? [importancePlot(importance), ...scatters] : scatters;

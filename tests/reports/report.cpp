@@ -72,6 +72,31 @@ TEST_CASE("other data gets a table of its own, with only the scenarios it has") 
                       !ContainsSubstring("nan"));
 }
 
+TEST_CASE("the folds of a cross-validation are also averaged") {
+  StoredRuns results;
+  for (const int fold : {1, 2, 3}) {
+    Corpus part{.scenarios = {sample_corpus().scenarios.back()}, .hash = std::to_string(fold)};
+    part.scenarios[0].gold.resize(static_cast<std::size_t>(fold) * 5);
+    results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=" + part.hash}}, part);
+  }
+  const auto tables = results.json({"report"})["tables"];
+  REQUIRE(tables.size() == 4);
+  const auto f1 = [&](int table) { return tables[table]["rows"][0]["scores"].front()["f1"].get<double>(); };
+  CHECK(tables[0]["rows"][0]["system"] == "cv (3 folds)");
+  CHECK_THAT(f1(0), WithinAbs((f1(1) + f1(2) + f1(3)) / 3, 1e-12));
+  CHECK_THAT(results.out({"report", "--format", "html"}),
+             ContainsSubstring("all folds") && !ContainsSubstring("left out to"));
+}
+
+TEST_CASE("a run that is deleted while it is being reported is not reported as empty") {
+  StoredRuns results;
+  const std::string id = results.add({"one"});
+  Database database(results.folder.path(), Database::Access::write);
+  std::vector<ScoreTable> tables = score_tables(systems_of(database, database.runs()));
+  database.forget({id});
+  CHECK_THROWS_WITH(add_intervals(tables, {}, 1), ContainsSubstring("try again"));
+}
+
 TEST_CASE("a run's submission scores as the run does, whichever of its folders is named") {
   StoredRuns results;
   const std::string id = results.add({"one"});

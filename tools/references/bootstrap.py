@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 from scipy import stats
 
+REFERENCE = Path(__file__).resolve().parents[2] / "tests/references/bootstrap.scipy.json"
 RESAMPLES = 200_000
 SENTENCES = 100
 
@@ -51,7 +52,7 @@ def main() -> None:
         "p": float(test.pvalue),
     }
     lines = ",\n".join(f'"{key}": {json.dumps(value)}' for key, value in fields.items())
-    (Path(__file__).resolve().parents[2] / "tests/references/bootstrap.scipy.json").write_text(f"{{\n{lines}\n}}\n")
+    REFERENCE.write_text(f"{{\n{lines}\n}}\n")
 
 
 if __name__ == "__main__":
