@@ -38,6 +38,8 @@ std::vector<Setting> settings_of(const Config& config);
 
 /// Every key as a TOML file that stands alone. With `commented`, each has its help above it.
 std::string to_toml(const Config& config, bool commented = false);
+/// The same, with `seeds` in place of `seed` if there are several.
+std::string to_toml(const Experiment& experiment, bool commented = false);
 
 /// Reads back what to_toml() wrote.
 Config from_toml(const std::string& text, const std::filesystem::path& file);

@@ -93,4 +93,14 @@ std::string config_signature(const Config& config) {
   return signature_of(keys_of(copy));
 }
 
+std::string to_toml(const Experiment& experiment, bool commented) {
+  std::string text = to_toml(experiment.config, commented);
+  if (experiment.seeds.size() < 2) return text;
+  std::string seeds;
+  for (const std::int64_t seed : experiment.seeds)
+    seeds += std::format("{}{}", seeds.empty() ? "" : ", ", seed);
+  const std::string line = std::format("\nseed = {}\n", experiment.config.seed);
+  return text.replace(text.find(line), line.size(), "\nseeds = [" + seeds + "]\n");
+}
+
 }  // namespace kdlab

@@ -89,6 +89,7 @@ Sentences predict_scenario(Annotator& annotator, const Scenario& scenario, bool 
 }  // namespace
 
 void run_experiment(const fs::path& run_folder) {
+  const Claim claim = claim_as_worker(run_folder, check_interrupt);
   const RunRequest request = read_run_request(run_folder);
   const Config& config = request.config;
   const Compute compute = set_up_compute(config.compute);

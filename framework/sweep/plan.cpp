@@ -78,14 +78,7 @@ std::filesystem::path SweepPlan::write_winner(const std::filesystem::path& resul
                                               const Trial& trial) const {
   Config config = config_with(trial.values);
   config.name += "-best";
-  std::string text = to_toml(config);
-  if (config_.experiment.seeds.size() > 1) {
-    std::string seeds;
-    for (const std::int64_t seed : config_.experiment.seeds)
-      seeds += std::format("{}{}", seeds.empty() ? "" : ", ", seed);
-    const std::string line = std::format("\nseed = {}\n", config.seed);
-    text.replace(text.find(line), line.size(), "\nseeds = [" + seeds + "]\n");
-  }
+  const std::string text = to_toml(Experiment{.config = config, .seeds = config_.experiment.seeds});
   std::filesystem::path file = sweep_folder(results, id_) / "best.toml";
   write_file(file, std::format("# Trial {} of the sweep {}: F1 {:.3f} in develop scenario {}.\n{}",
                                trial.number, id_, *trial.score(), config_.scenario, text));

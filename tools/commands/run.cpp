@@ -30,19 +30,15 @@ std::vector<Config> configs_by_seed(const Experiment& experiment, const std::vec
 }
 
 void print_configs(const std::vector<Config>& configs, bool json) {
-  std::string seeds;
+  Experiment experiment{.config = configs.front()};
   for (const Config& config : configs) {
-    seeds += std::format("{}{}", seeds.empty() ? "" : ", ", config.seed);
+    experiment.seeds.push_back(config.seed);
     if (!json) continue;
     nlohmann::ordered_json line;
     for (const Setting& setting : settings_of(config)) line[setting.key] = setting.value;
     std::cout << line << '\n';
   }
-  if (json) return;
-  std::string text = to_toml(configs.front(), true);
-  const std::string one_seed = std::format("\nseed = {}\n", configs.front().seed);
-  if (configs.size() > 1) text.replace(text.find(one_seed), one_seed.size(), "\nseeds = [" + seeds + "]\n");
-  std::cout << text;
+  if (!json) std::cout << to_toml(experiment, true);
 }
 
 /// Carries out the requests side by side, on Slurm if there are settings for it. Throws if it is interrupted
