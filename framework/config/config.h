@@ -21,7 +21,7 @@ struct TrainingConfig {
   std::string select = "best";  // the checkpoint kept: "best" on develop, or "last"
   int batch_size = 40;
   double learning_rate = 5e-5;
-  double head_rate_factor = 1;  // multiplies the rate of the parameters that are not pretrained
+  double head_rate_factor = 1;  // multiplies the rate of the head's parameters
   double warmup = 0;            // the share of the steps over which the rate rises; it then falls linearly
   double beta1 = 0.9;
   double beta2 = 0.999;

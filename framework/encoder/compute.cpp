@@ -5,6 +5,8 @@
 #include <malloc.h>
 #include <omp.h>
 
+#include <cstdlib>
+
 #include "datasets/input_error.h"
 
 namespace kdlab {
@@ -28,6 +30,9 @@ Compute set_up_compute(const ComputeConfig& config) {
   // Otherwise every large tensor is mapped afresh, and a step spends its time on page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, -1);
+  // oneDNN keeps the code for 1,024 shapes of product. Nearly every batch has a new number of rows, so that
+  // cache would grow by hundreds of megabytes.
+  setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128", 0);
 
   const bool gpu = config.device != "cpu" && at::hasCUDA();
   if (config.device == "cuda" && !gpu) {

@@ -1,1 +1,1 @@
-kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::download kdlab::metrics)
+kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::store)

@@ -1,7 +1,10 @@
 #include "framework/labellers/pairs.h"
 
 #include <algorithm>
+#include <format>
 #include <numeric>
+
+#include "datasets/input_error.h"
 
 namespace kdlab {
 
@@ -12,6 +15,14 @@ std::vector<Mention> mentions_of(const Sentence& sentence, const Tokens& tokens)
     if (!words.empty()) mentions.push_back({i, std::move(words)});
   }
   return mentions;
+}
+
+void require_few_entities(const Sentence& sentence, std::size_t most) {
+  if (sentence.entities.size() <= most) return;
+  throw InputError(
+      std::format("the sentence that starts \"{}\" has {} entities, and the limit is {}. If its line holds "
+                  "several sentences, set sentences to \"running\"",
+                  text_of({.spans = {{0, 40}}}, sentence), sentence.entities.size(), most));
 }
 
 std::vector<std::vector<int>> pair_labels(const Sentence& gold, const std::vector<std::string>& types,

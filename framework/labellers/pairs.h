@@ -14,6 +14,9 @@ struct Mention {
 
 std::vector<Mention> mentions_of(const Sentence& sentence, const Tokens& tokens);
 
+/// Throws InputError if the sentence has more than `most` entities, since pairs grow with their square.
+void require_few_entities(const Sentence& sentence, std::size_t most);
+
 /// Calls visit(head, tail) for each ordered pair of different mentions.
 template <class Visit>
 void each_pair(const Sentence& sentence, const Tokens& tokens, const Visit& visit) {

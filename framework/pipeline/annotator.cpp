@@ -1,23 +1,25 @@
 #include "framework/pipeline/annotator.h"
 
-#include "framework/encoder/compute.h"
+#include "datasets/input_limits.h"
+#include "framework/labellers/pairs.h"
 
 namespace kdlab {
 
-Annotator::Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const ComputeConfig& compute,
+Annotator::Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
                      RelationConfig decoding)
-    : entities_{std::move(entities)},
-      compute_(std::make_shared<Compute>(set_up_compute(compute))),
-      decoding_(std::move(decoding)) {
+    : entities_{std::move(entities)}, compute_(compute), decoding_(std::move(decoding)) {
   if (relations) relations_ = Stage{std::move(*relations)};
 }
 
 void Annotator::apply(Stage& stage, Sentences& sentences, double none_bias) {
-  if (!stage.labeller) stage.labeller = load_labeller(stage.folder.path, *compute_);
+  if (!stage.labeller) stage.labeller = load_labeller(stage.folder.path, compute_);
   stage.labeller->annotate(sentences, {none_bias, stage.folder.memo});
 }
 
-void Annotator::find_entities(Sentences& sentences) { apply(entities_, sentences, 0); }
+void Annotator::find_entities(Sentences& sentences) {
+  apply(entities_, sentences, 0);
+  for (const Sentence& sentence : sentences) require_few_entities(sentence, max_sentence_entities);
+}
 
 void Annotator::annotate(Sentences& sentences, bool given_entities) {
   if (!given_entities) find_entities(sentences);

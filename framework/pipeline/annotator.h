@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "framework/config/config.h"
+#include "framework/encoder/compute.h"
 #include "framework/labellers/labeller.h"
 
 namespace kdlab {
@@ -16,7 +16,7 @@ struct ModelFolder {
 class Annotator {
  public:
   /// Of `decoding`, only the no-relation biases matter.
-  Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const ComputeConfig& compute,
+  Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
             RelationConfig decoding);
 
   /// Replaces the entities, and removes the relations.
@@ -33,7 +33,7 @@ class Annotator {
 
   Stage entities_;
   std::optional<Stage> relations_;
-  std::shared_ptr<const Compute> compute_;
+  Compute compute_;
   RelationConfig decoding_;
 };
 

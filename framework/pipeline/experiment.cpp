@@ -21,10 +21,11 @@ namespace fs = std::filesystem;
 
 void forget_labeller(const fs::path& folder) {
   const Claim claim(folder, check_interrupt);
-  // The record goes first: without it, nothing else in the folder is trusted.
+  // The record goes first: without it, training starts anew. Other runs use the old model until it is
+  // replaced.
   fs::remove(folder / "record.json");
   for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
-    if (path.filename() != Claim::file_name) fs::remove_all(path);
+    if (path.filename() != Claim::file_name && path.filename() != "model") fs::remove_all(path);
   }
 }
 
@@ -48,9 +49,8 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
     check_interrupt();
   });
   const auto stored = read_labeller_record(job.folder);
-  if (!stored) fs::remove(job.folder / "last.safetensors");
-  const bool pruned = stored && stored->finished && !fs::exists(job.folder / "model/labeller.json");
-  if (stored && !pruned) job.record = *stored;
+  if (!stored || stored->finished) fs::remove(job.folder / "last.safetensors");
+  if (stored) job.record = *stored;
   LabellerRecord record = job.record;
   if (!record.finished && !record.diverged) {
     record = job.card.labeller == "dictionary" ? memorise(job) : train(job, compute);
@@ -59,10 +59,7 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
                                record.task, record.left_out, record.labeller);
     }
   }
-  if (record.diverged) {
-    throw std::runtime_error(
-        std::format("the training of {} diverged: try a lower learning_rate", record.task));
-  }
+  if (record.diverged) throw std::runtime_error(record.task + ": the loss or its gradient is not finite");
   return {job.folder / "model", memo_folder(job.folder, record.chosen_step)};
 }
 
@@ -114,7 +111,7 @@ void run_experiment(const fs::path& run_folder) {
   const auto relations = jobs.size() > 1 ? std::optional(obtain_labeller(jobs[1], compute)) : std::nullopt;
 
   const Stopwatch watch;
-  Annotator annotator(entities, relations, config.compute, config.relations);
+  Annotator annotator(entities, relations, compute, config.relations);
   for (const Scenario& scenario : corpus.scenarios) {
     if (request.develop_only && scenario.split != "develop") continue;
     std::cerr << std::format("predicting {}, scenario {}\n", scenario.split, scenario.number);

@@ -7,6 +7,7 @@
 #include "datasets/files.h"
 #include "datasets/input_error.h"
 #include "framework/store/database.h"
+#include "framework/store/json_file.h"
 #include "framework/store/run_folder.h"
 
 namespace kdlab {
@@ -15,26 +16,28 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* model_file = "kdlab.json";
-constexpr int model_format = 1;
+
+/// kdlab.json
+struct ExportFile {
+  std::string run;
+  bool relations = false;
+  std::string sentences;
+  std::string precision;
+  double none_bias_given = 0;
+  double none_bias_predicted = 0;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExportFile, run, relations, sentences, precision, none_bias_given,
+                                   none_bias_predicted)
 
 TrainedModel read_exported(const fs::path& folder) {
-  const fs::path file = folder / model_file;
-  try {
-    const nlohmann::json json = nlohmann::json::parse(read_file(file));
-    if (json.at("format") != model_format) {
-      throw InputError(std::format("{} has format {}, and this kdlab reads format {}", file.string(),
-                                   json.at("format").dump(), model_format));
-    }
-    TrainedModel model{.run = json.at("run"),
-                       .entities = folder / "entities",
-                       .sentences = sentence_split_named(json.at("sentences").get<std::string>()),
-                       .none_bias_given = json.at("none_bias_given"),
-                       .none_bias_predicted = json.at("none_bias_predicted")};
-    if (json.at("relations").get<bool>()) model.relations = folder / "relations";
-    return model;
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError(std::format("{} is damaged: {}", file.string(), error.what()));
-  }
+  const auto file = read_json_file<ExportFile>(folder / model_file);
+  return {.run = file.run,
+          .entities = folder / "entities",
+          .relations = file.relations ? std::optional(folder / "relations") : std::nullopt,
+          .sentences = sentence_split_named(file.sentences),
+          .precision = file.precision,
+          .none_bias_given = file.none_bias_given,
+          .none_bias_predicted = file.none_bias_predicted};
 }
 
 TrainedModel read_run_model(const fs::path& folder) {
@@ -44,8 +47,7 @@ TrainedModel read_run_model(const fs::path& folder) {
   const Config config = read_run_request(folder).config;
   const auto model_of = [&](const std::string& id) {
     const fs::path labeller = labeller_folder(folder.parent_path().parent_path(), id);
-    const std::optional<LabellerRecord> record = read_labeller_record(labeller);
-    if (!record || !record->finished || record->diverged) {
+    if (!fs::exists(labeller / "model/labeller.json")) {  // the last of a model's files to be written
       throw InputError(
           std::format("run {} has no trained model: its training has not finished, or its labellers "
                       "were removed",
@@ -53,11 +55,13 @@ TrainedModel read_run_model(const fs::path& folder) {
     }
     return labeller / "model";
   };
-  TrainedModel model{.run = run,
-                     .entities = model_of(info->labellers[0]),
-                     .sentences = config.data.sentences,
-                     .none_bias_given = config.relations.none_bias_given,
-                     .none_bias_predicted = config.relations.none_bias_predicted};
+  TrainedModel model{
+      .run = run,
+      .entities = model_of(info->labellers[0]),
+      .sentences = config.data.sentences,
+      .precision = config.compute.prediction == "auto" ? config.compute.precision : config.compute.prediction,
+      .none_bias_given = config.relations.none_bias_given,
+      .none_bias_predicted = config.relations.none_bias_predicted};
   if (info->labellers.size() > 1) model.relations = model_of(info->labellers[1]);
   return model;
 }
@@ -89,15 +93,14 @@ void export_model(const TrainedModel& model, const fs::path& folder) {
   }
   const fs::path target = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
   const fs::path temporary = std::format("{}.{:08x}.tmp", target.string(), std::random_device()());
-  const nlohmann::ordered_json json{
-      {"format", model_format},
-      {"run", model.run},
-      {"relations", model.relations.has_value()},
-      {"sentences", model.sentences == SentenceSplit::lines ? "lines" : "running"},
-      {"none_bias_given", model.none_bias_given},
-      {"none_bias_predicted", model.none_bias_predicted}};
+  const ExportFile file{model.run,
+                        model.relations.has_value(),
+                        model.sentences == SentenceSplit::lines ? "lines" : "running",
+                        model.precision,
+                        model.none_bias_given,
+                        model.none_bias_predicted};
   try {
-    write_file(temporary / model_file, json.dump(2) + '\n');
+    write_json_file(temporary / model_file, file);
     fs::copy(model.entities, temporary / "entities", fs::copy_options::recursive);
     if (model.relations) fs::copy(*model.relations, temporary / "relations", fs::copy_options::recursive);
     fs::rename(temporary, target);

@@ -18,6 +18,7 @@ struct TrainedModel {
   std::filesystem::path entities;
   std::optional<std::filesystem::path> relations;
   SentenceSplit sentences = SentenceSplit::lines;  // as in its training data
+  std::string precision = "auto";                  // of prediction
   double none_bias_given = 0;
   double none_bias_predicted = 0;
 };

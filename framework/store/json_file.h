@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON files of the results folder. Each is an object with the version of their format.
+// The JSON files of the results folder and of models. Each is an object with the version of their format.
 
 #include <filesystem>
 #include <format>

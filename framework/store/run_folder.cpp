@@ -2,6 +2,7 @@
 
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "framework/config/experiment.h"
@@ -100,14 +101,25 @@ bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
     next.develop_only = request.develop_only && done.develop_only;
     next.submission = request.submission || done.submission;
     if (next.develop_only == done.develop_only && next.submission == done.submission) return false;
+    const auto is_gone = [&](const std::string& id) {
+      return !fs::exists(labeller_folder(run_folder / "../..", id));
+    };
+    if (std::ranges::any_of(file->info.labellers, is_gone)) {
+      throw InputError(std::format(
+          "run {} was pruned and can predict no more; --fresh trains it again, and replaces its scores",
+          run_folder.filename().string()));
+    }
   }
+  // An earlier --fresh stands until a worker has acted on it.
+  if (fs::exists(run_folder / "request.json"))
+    next.fresh |= read_json_file<bool>(run_folder / "request.json", "fresh");
   // In this order, a kill at any point leaves no result that passes for the new request's.
   if (file && (file->info.finished || request.fresh)) {
     file->info.finished = false;
     if (request.fresh) file->prediction_seconds = 0;
     write_json_file(run_folder / "info.json", *file);
   }
-  if (!is_claimed(run_folder / "worker")) {
+  if (request.fresh && !is_claimed(run_folder / "worker")) {
     fs::remove_all(run_folder / "scores");
     fs::remove_all(submission_folder(run_folder));
   }

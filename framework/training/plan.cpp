@@ -2,6 +2,7 @@
 
 #include <format>
 #include <set>
+#include <utility>
 
 #include "datasets/files.h"
 #include "framework/config/signature.h"
@@ -37,7 +38,7 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
                                         const std::filesystem::path& results) {
   Sentences training = corpus.training;
   if (config.train_on_develop) training.insert(training.end(), corpus.develop.begin(), corpus.develop.end());
-  const auto plan = [&](const char* task, const ModelCard& card, const TrainingConfig& settings,
+  const auto plan = [&](const std::string& task, const ModelCard& card, const TrainingConfig& settings,
                         const EncoderFiles& start) {
     TrainingJob job{.record = {.task = task, .labeller = card.labeller},
                     .card = card,
@@ -51,24 +52,25 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
     for (const Sentence& sentence : training) {
       if (!settings.drop_repeats || seen.insert(sentence.text).second) job.training.push_back(sentence);
     }
+    job.card.types = types_in(job.training, &Sentence::entities);
+    if (task == "relations")
+      job.card.entity_types = std::exchange(job.card.types, types_in(job.training, &Sentence::relations));
     job.record.id = labeller_id(job, compute);
     job.folder = labeller_folder(results, job.record.id);
     return job;
   };
 
   std::vector<TrainingJob> jobs;
-  jobs.push_back(plan(
-      "entities", {.labeller = config.entities.labeller, .types = types_in(training, &Sentence::entities)},
-      config.entities.training, encoder));
+  jobs.push_back(plan("entities", {.labeller = config.entities.labeller}, config.entities.training, encoder));
   if (std::ranges::any_of(corpus.scenarios, [](const Scenario& scenario) { return scenario.number != 2; })) {
     const RelationConfig& relations = config.relations;
     const EncoderFiles parent{.folder = jobs[0].folder / "model", .commit = jobs[0].record.id};
-    jobs.push_back(plan("relations",
-                        {.labeller = relations.labeller,
-                         .types = types_in(training, &Sentence::relations),
-                         .entity_types = jobs[0].card.types,
-                         .keep_unrelated = relations.keep_unrelated},
-                        relations.training, relations.start_from_entities ? parent : encoder));
+    jobs.push_back(
+        plan("relations",
+             {.labeller = relations.labeller,
+
+              .keep_unrelated = relations.labeller == "pair-markers" ? relations.keep_unrelated : 1},
+             relations.training, relations.start_from_entities ? parent : encoder));
   }
   return jobs;
 }

@@ -150,6 +150,29 @@ TEST_CASE_METHOD(Study, "run: Ctrl-C saves, and says how to go on") {
   CHECK(exists(labeller_folder(results, Database(results).labellers(run.id).at(0).id) / "last.safetensors"));
 }
 
+TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds that it did not reach") {
+  const Words words = {"run", brief, "--develop-only", "--seeds", "1", "2"};
+  REQUIRE(kdlab(words).status == 0);
+  Words fresh = words;
+  fresh.emplace_back("--fresh");
+  test::Child child = start(fresh, "log");
+  REQUIRE(test::eventually([&] { return read_file(dir / "log").find("loss") != std::string::npos; }));
+  child.end(SIGINT);
+  const std::string first = Database(results).runs().at(0).id;
+  CHECK(test::run_kdlab({"predict", first, "-", "--results", results}, true, "Asma leve.\n").status == 0);
+  if (read_file(dir / "log").find("same command again") == std::string::npos)
+    SKIP("it ended before the signal");
+  CHECK_THAT(kdlab({"run", brief, "--develop-only", "--seeds", "2"}).err,
+             !ContainsSubstring("has finished before"));
+}
+
+TEST_CASE_METHOD(Study, "run: asking more of a pruned run keeps its scores") {
+  const json before = json_lines(kdlab({"run", brief, "--develop-only", "--json"})).at(0);
+  REQUIRE(kdlab({"runs", "prune"}).status == 0);
+  CHECK_THAT(kdlab({"run", brief}).err, ContainsSubstring("was pruned"));
+  CHECK(json_lines(kdlab({"runs", "list", "--json"})).at(0)["scores"] == before["scores"]);
+}
+
 TEST_CASE_METHOD(Study, "run: the same command started twice trains once") {
   test::Child one = start({"run", brief, "--develop-only"}, "one");
   test::Child two = start({"run", brief, "--develop-only"}, "two");

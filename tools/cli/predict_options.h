@@ -16,7 +16,7 @@ inline void declare_predict(Options& options) {
   add("given-entities", po::bool_switch(), "find only relations, between the entities in NAME.ann");
   declare_sentences(options);
   add("device", text("DEVICE")->default_value("auto"), "auto, cpu or cuda");
-  add("precision", text("TYPE")->default_value("auto"), "auto, bf16, fp32 or int8");
+  add("precision", text("TYPE"), "auto, bf16, fp32 or int8; by default as in the run's config");
   add("threads", po::value<int>()->default_value(0)->value_name("N"), "0 for every core");
   options.results();
   options.named.add_options()("json", po::bool_switch(), "the same as --format jsonl");

@@ -19,8 +19,8 @@ void check_predict_options(const po::variables_map& values) {
   one_of("format", {"brat", "jsonl"});
   one_of("device", {"auto", "cpu", "cuda"});
   one_of("precision", {"auto", "bf16", "fp32", "int8"});
-  if (const int threads = values["threads"].as<int>(); threads < 0 || threads > 1024) {
-    throw InputError("--threads must be from 0 to 1024");
+  if (const int threads = values["threads"].as<int>(); threads < 0 || threads > 4096) {
+    throw InputError("--threads must be from 0 to 4096");
   }
   const bool brat = values.contains("format") && values["format"].as<std::string>() == "brat";
   if (brat && (values["json"].as<bool>() || !values.contains("out"))) {

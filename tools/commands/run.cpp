@@ -41,8 +41,8 @@ void print_configs(const std::vector<Config>& configs, bool json) {
   if (!json) std::cout << to_toml(experiment, true);
 }
 
-/// Carries out the requests side by side, on Slurm if there are settings for it. Throws if it is interrupted
-/// or its input is refused; other endings are in the runs' statuses.
+/// Carries out the requests one after another, or on Slurm if there are settings for it. Throws if it is
+/// interrupted or its input is refused; other endings are in the runs' statuses.
 void carry_out(Database& database, std::vector<RunRequest> requests,
                const std::optional<SlurmConfig>& slurm) {
   // Two commands that claim the same folders must do so in the same order.
@@ -109,11 +109,7 @@ void run(const po::variables_map& values) {
   for (const Config& config : configs) {
     requests.push_back({config, flag("develop-only"), flag("submission"), flag("fresh"), inputs});
   }
-  if (flag("slurm")) {
-    carry_out(database, requests, slurm);
-  } else {
-    for (const RunRequest& request : requests) carry_out(database, {request}, std::nullopt);
-  }
+  carry_out(database, requests, flag("slurm") ? std::optional(slurm) : std::nullopt);
 
   std::vector<Run> runs;
   std::string failures;

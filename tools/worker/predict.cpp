@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include <cstdlib>
 #include <format>
 #include <iostream>
 
 #include "datasets/input_error.h"
+#include "framework/labellers/interrupt.h"
 #include "framework/pipeline/annotator.h"
 #include "framework/predict/prediction.h"
 #include "framework/predict/trained_model.h"
@@ -41,18 +41,21 @@ class PredictionProgress {
 
 PredictionTotals predict_with(const TrainedModel& model, const PredictionJob& job,
                               const ComputeConfig& compute) {
-  // oneDNN keeps the code for 1,024 shapes of product. Nearly every batch has a new number of rows, so over
-  // a long text that cache grows by hundreds of megabytes.
-  setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128", 0);
+  // So that half-written files are removed. Waiting for standard input must stay interruptible.
+  if (job.input != "-") defer_interrupts();
   std::optional<ModelFolder> relations;
   if (model.relations) relations = ModelFolder{*model.relations};
   Annotator annotator(
-      {model.entities}, relations, compute,
+      {model.entities}, relations, set_up_compute(compute),
       {.none_bias_given = model.none_bias_given, .none_bias_predicted = model.none_bias_predicted});
   PredictionProgress progress(!job.out);
   return predict_files(
-      job, [&](Sentences& batch) { annotator.annotate(batch, job.given_entities); }, std::cout,
-      [&](const PredictionTotals& totals) { progress.show(totals); });
+      job,
+      [&](Sentences& batch) {
+        check_interrupt();
+        annotator.annotate(batch, job.given_entities);
+      },
+      std::cout, [&](const PredictionTotals& totals) { progress.show(totals); });
 }
 
 void run_worker_predict(const po::variables_map& values) {
@@ -68,9 +71,11 @@ void run_worker_predict(const po::variables_map& values) {
   if (job.given_entities && !model.relations) {
     throw InputError("this model finds no relations, so it has nothing to add to given entities");
   }
-  const PredictionTotals totals = predict_with(
-      model, job,
-      {.device = text("device"), .prediction = text("precision"), .threads = values["threads"].as<int>()});
+  const PredictionTotals totals =
+      predict_with(model, job,
+                   {.device = text("device"),
+                    .prediction = values.contains("precision") ? text("precision") : model.precision,
+                    .threads = values["threads"].as<int>()});
   std::cerr << std::format("Files: {}, sentences: {}, entities: {}, relations: {}\n", totals.files,
                            totals.sentences, totals.entities, totals.relations);
 }

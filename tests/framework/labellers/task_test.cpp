@@ -7,6 +7,8 @@
 #include <numeric>
 #include <random>
 
+#include "datasets/input_error.h"
+
 namespace kdlab::test {
 namespace {
 
@@ -96,6 +98,11 @@ TEST_CASE("a pair in a long sentence keeps both entities in one window") {
   const Example example = relation_task("pair-markers", 12)->questions(far, tokens_of(far)).at(0);
   CHECK(example.pieces == Numbers{1000, 10, 1001, 11, 99, 12, 13, 207, 208, 1002, 209, 1003});
   CHECK(example.reads == Numbers{1, 10});
+}
+
+TEST_CASE("pair markers refuse a sentence with too many entities at once") {
+  const Sentence crowded{.text = "a b", .entities = std::vector<Entity>(201, {"Concept", {{0, 1}}})};
+  CHECK_THROWS_AS(relation_task("pair-markers")->questions(crowded, tokens_of(crowded)), InputError);
 }
 
 TEST_CASE("the pair scorer makes one example, and decodes its own labels") {
