@@ -20,7 +20,6 @@ dependencies:
   - sqlitecpp=3.3
   - libcurl=8
   - openssl=3
-  - inja=3.5
   - indicators=2.3
   - catch2=3.16
   - pkg-config

@@ -35,7 +35,6 @@ requirements:
     - sqlitecpp 3.3.*
     - libcurl 8.*
     - openssl 3.*
-    - inja 3.5.*
     - indicators 2.3.*
   run:
     - libtorch ==2.14.1 cpu_mkl*

@@ -142,7 +142,8 @@ TEST_CASE("an exported model is read back, and replaces nothing") {
                            folder.write("e/weights", "1").parent_path(),
                            folder.write("r/weights", "2").parent_path(),
                            SentenceSplit::running,
-                           0.5,
+                           "int8",
+0.5,
                            -1};
   export_model(model, folder / "model/");
   const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
