@@ -117,7 +117,8 @@ void run_experiment(const fs::path& run_folder) {
     std::cerr << std::format("predicting {}, scenario {}\n", scenario.split, scenario.number);
     std::size_t crossing = 0;
     for (const Sentence& gold : scenario.gold) crossing += gold.crossing.size();
-    if (crossing > 0 && scenario.number != 2) std::cerr << std::format("{} relations across sentences count as missed\n", crossing);
+    if (crossing > 0 && scenario.number != 2)
+      std::cerr << std::format("{} relations across sentences count as missed\n", crossing);
     write_scenario(run_folder, scenario, predict_scenario(annotator, scenario, request.submission));
   }
   info.prediction_seconds = watch.seconds();

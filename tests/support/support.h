@@ -45,6 +45,7 @@ struct CommandOutput {
 CommandOutput run_program(const std::vector<std::string>& arguments, const std::string& input = "");
 
 /// Runs the built kdlab. Skips the test if `needs_worker` and the build has no libtorch.
-CommandOutput run_kdlab(std::vector<std::string> arguments, bool needs_worker = false, const std::string& input = "");
+CommandOutput run_kdlab(std::vector<std::string> arguments, bool needs_worker = false,
+                        const std::string& input = "");
 
 }  // namespace kdlab::test

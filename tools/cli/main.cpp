@@ -29,8 +29,9 @@ void run_command(const Command& command, const Arguments& arguments) {
   const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
   po::variables_map values;
   try {
-    po::store(po::command_line_parser(arguments).options(all).positional(options.positions).style(style).run(),
-              values);
+    po::store(
+        po::command_line_parser(arguments).options(all).positional(options.positions).style(style).run(),
+        values);
     if (values.contains("help")) {
       std::cout << "Usage: kdlab " << command.name << ' ' << command.usage << "\n\n"
                 << command.summary << ".\n\n"
@@ -51,7 +52,8 @@ void run_command(const Command& command, const Arguments& arguments) {
 
 int dispatch(Arguments arguments) {
   // --results may also stand before the command.
-  if (arguments.size() > 2 && arguments[0] == "--results") std::ranges::rotate(arguments, arguments.begin() + 2);
+  if (arguments.size() > 2 && arguments[0] == "--results")
+    std::ranges::rotate(arguments, arguments.begin() + 2);
   const std::string first = arguments.empty() ? "" : arguments[0];
   const std::string second = arguments.size() < 2 ? "" : arguments[1];
   if (first == "--version") {
@@ -65,7 +67,8 @@ int dispatch(Arguments arguments) {
     if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
     return 0;
   }
-  const bool is_group = std::ranges::any_of(commands(), [&](auto& c) { return c.name.starts_with(first + ' '); });
+  const bool is_group =
+      std::ranges::any_of(commands(), [&](auto& c) { return c.name.starts_with(first + ' '); });
   const std::string& word = is_group ? second : first;
   const bool asked = word == "--help" || word == "-h" || word == "help";
   if (!asked && !word.empty()) std::cerr << "kdlab: unknown command '" << word << "'\n";

@@ -143,7 +143,7 @@ TEST_CASE("an exported model is read back, and replaces nothing") {
                            folder.write("r/weights", "2").parent_path(),
                            SentenceSplit::running,
                            "int8",
-0.5,
+                           0.5,
                            -1};
   export_model(model, folder / "model/");
   const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
