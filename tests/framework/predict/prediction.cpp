@@ -148,11 +148,11 @@ TEST_CASE("an exported model is read back, and replaces nothing") {
   export_model(model, folder / "model/");
   const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
   CHECK(read_file(read.entities / "weights") + read_file(read.relations.value() / "weights") == "12");
-  CHECK(std::tie(read.sentences, read.none_bias_given, read.none_bias_predicted) ==
-        std::tie(model.sentences, model.none_bias_given, model.none_bias_predicted));
+  CHECK(std::tie(read.sentences, read.precision, read.none_bias_given, read.none_bias_predicted) ==
+        std::tie(model.sentences, model.precision, model.none_bias_given, model.none_bias_predicted));
   CHECK_THAT(refusal([&] { export_model(model, folder / "e"); }), ContainsSubstring("exists already"));
   folder.write("model/kdlab.json", R"({"format": 2})");
-  CHECK_THAT(refusal([&] { read_trained_model(folder / "model"); }), ContainsSubstring("has format 2"));
+  CHECK_THAT(refusal([&] { read_trained_model(folder / "model"); }), ContainsSubstring("newer kdlab"));
 }
 
 }  // namespace
