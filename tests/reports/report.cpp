@@ -144,7 +144,8 @@ TEST_CASE("rows past the limit keep their scores and lose their intervals") {
 TEST_CASE("published systems stand beside the official test set only, and the baseline's row is recomputed") {
   official_corpus();
   const StoredRuns results;
-  const CommandOutput run = run_kdlab({"run", "baseline", "--results", results.folder.path()}, true);
+  need_worker();
+  const CommandOutput run = run_kdlab({"run", "baseline", "--results", results.folder.path()});
   REQUIRE(run.status == 0);
   const auto tables = results.json({"report"})["tables"];
   CHECK((tables[1]["official"] == true && tables[1]["rows"].size() == 1));

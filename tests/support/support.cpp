@@ -53,8 +53,11 @@ CommandOutput run_program(const std::vector<std::string>& arguments, const std::
           read_file(streams / "err")};
 }
 
-CommandOutput run_kdlab(std::vector<std::string> arguments, bool needs_worker, const std::string& input) {
-  if (needs_worker && !fs::exists(binary_path("kdlab-worker"))) SKIP("needs a build with libtorch");
+void need_worker() {
+  if (!fs::exists(binary_path("kdlab-worker"))) SKIP("needs a build with libtorch");
+}
+
+CommandOutput run_kdlab(std::vector<std::string> arguments, const std::string& input) {
   arguments.insert(arguments.begin(), binary_path("kdlab"));
   return run_program(arguments, input);
 }

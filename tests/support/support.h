@@ -44,8 +44,11 @@ struct CommandOutput {
 /// Runs a program to its end, with `input` as its standard input.
 CommandOutput run_program(const std::vector<std::string>& arguments, const std::string& input = "");
 
-/// Runs the built kdlab. Skips the test if `needs_worker` and the build has no libtorch.
-CommandOutput run_kdlab(std::vector<std::string> arguments, bool needs_worker = false,
-                        const std::string& input = "");
+/// Skips the test in a build without libtorch. Like every skip, it must not be reached from within an
+/// assertion.
+void need_worker();
+
+/// Runs the built kdlab.
+CommandOutput run_kdlab(std::vector<std::string> arguments, const std::string& input = "");
 
 }  // namespace kdlab::test

@@ -10,10 +10,11 @@ namespace kdlab::test {
 namespace {
 
 TEST_CASE("a run and its export annotate files, pipes and given entities") {
+  need_worker();
   const TempDir folder;
   const auto kdlab = [&](std::vector<std::string> arguments, const std::string& input = "") {
     arguments.insert(arguments.end(), {"--results", folder / "results"});
-    return run_kdlab(arguments, true, input);
+    return run_kdlab(arguments, input);
   };
   for (const char* split : {"train", "dev", "test"}) {
     write_brat(folder / "corpus" / split / "a.txt",

@@ -35,6 +35,8 @@ std::vector<json> json_lines(const test::CommandOutput& output) {
 }
 
 struct Study {
+  Study() { test::need_worker(); }
+
   test::TempDir dir;
   fs::path results = dir / "results";
   // smoke.toml cut short, saving often. It keeps its last relation checkpoint, as none would be better than
@@ -45,14 +47,12 @@ struct Study {
     relations = {steps = 30, evaluations = 2, select = "last", none_bias_given = -4})");
 
   test::CommandOutput kdlab(Words words) const {
-    const bool needs_worker = words[0] == "run";
     words.insert(words.end(), {"--results", results});
-    return test::run_kdlab(words, needs_worker);
+    return test::run_kdlab(words);
   }
 
   /// Starts kdlab, which writes all its output to the file `log`.
   test::Child start(Words words, const std::string& log) const {
-    if (!exists(test::binary_path("kdlab-worker"))) SKIP("needs a build with libtorch");
     words.insert(words.begin(), {test::binary_path("kdlab"), "--results", results});
     dir.write(log, "");
     return test::Child([&] {
@@ -159,7 +159,7 @@ TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds t
   REQUIRE(test::eventually([&] { return read_file(dir / "log").find("loss") != std::string::npos; }));
   child.end(SIGINT);
   const std::string first = Database(results).runs().at(0).id;
-  CHECK(test::run_kdlab({"predict", first, "-", "--results", results}, true, "Asma leve.\n").status == 0);
+  CHECK(test::run_kdlab({"predict", first, "-", "--results", results}, "Asma leve.\n").status == 0);
   if (read_file(dir / "log").find("same command again") == std::string::npos)
     SKIP("it ended before the signal");
   CHECK_THAT(kdlab({"run", brief, "--develop-only", "--seeds", "2"}).err,

@@ -39,7 +39,7 @@ TEST_CASE("slots share out the cores evenly and take the GPUs in turn") {
         Variables{{"CUDA_VISIBLE_DEVICES", "6"}, {"OMP_NUM_THREADS", "1"}});
 }
 
-TEST_CASE("--jobs runs workers side by side, each with its share, and their messages are passed on") {
+TEST_CASE("several jobs run workers side by side, each with its share, and their messages are passed on") {
   ScriptedWorker kdlab(R"sh(touch "share-$OMP_NUM_THREADS-$CUDA_VISIBLE_DEVICES"
 for try in $(seq 600); do [ -e share-3-5 ] && [ -e share-3-7 ] && break; sleep 0.05; done
 echo "progress"; echo "kdlab: saw" share-* >&2; exit 1)sh");

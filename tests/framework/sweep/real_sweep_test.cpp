@@ -28,7 +28,7 @@ slurm = {{ partition = "tests", time = "10:00", cpus = 1, poll_seconds = 0.2 }}
 }
 
 nlohmann::json json_of(const std::vector<std::string>& arguments) {
-  const test::CommandOutput output = test::run_kdlab(arguments, true);
+  const test::CommandOutput output = test::run_kdlab(arguments);
   INFO(output.err);
   REQUIRE(output.status == 0);
   return nlohmann::json::parse(output.out);
@@ -44,6 +44,7 @@ std::map<std::string, fs::file_time_type> record_times(const fs::path& results) 
 }
 
 TEST_CASE("trials share their entity labeller and leave the test set alone, and the winner runs untrained") {
+  test::need_worker();
   const test::TempDir folder;
   const fs::path results = folder / "results";
   const std::vector<std::string> sweep = {
@@ -77,6 +78,7 @@ std::string task_in_training(const fs::path& results, const std::string& run) {
 }
 
 TEST_CASE("a Slurm sweep with a cancelled task, a requeued one and a killed launcher equals the local one") {
+  test::need_worker();
   const test::TempDir folder;
   const std::string config = folder.write("a.toml", grid_config(600));
   const test::SlurmCluster cluster;
@@ -117,13 +119,13 @@ TEST_CASE("a Slurm sweep with a cancelled task, a requeued one and a killed laun
 }
 
 TEST_CASE("Slurm runs seeds, stops a task, and passes on the messages of sbatch and the worker") {
+  test::need_worker();
   const test::TempDir folder;
   const test::SlurmCluster cluster;
   std::vector<std::string> run = {"run",       "baseline",         "--set",   "data.corpus=sample",
                                   "--results", folder / "results", "--seeds", "1",
                                   "2",         "--slurm",          "--set",   "slurm.poll_seconds=0.2"};
-  CHECK_THAT(test::run_kdlab(run, true).err,
-             ContainsSubstring("sbatch failed") && ContainsSubstring("partition"));
+  CHECK_THAT(test::run_kdlab(run).err, ContainsSubstring("sbatch failed") && ContainsSubstring("partition"));
   run.insert(run.end(), {"--set", "slurm.partition=tests"});
   CHECK(test::run_kdlab(run).status == 0);
   CHECK(std::ranges::count(Database(folder / "results").runs(), Status::finished, &Run::status) == 2);
