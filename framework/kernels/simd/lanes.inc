@@ -65,7 +65,7 @@ HWY_INLINE Floats dropped(Floats vector, Dropout dropout, int64_t index) {
 
 /// This thread's working memory, valid until the next call.
 inline float* scratch(int64_t size) {
-  thread_local std::vector<float> memory;
-  if (std::ssize(memory) < size + lanes) memory.resize(size + lanes);
-  return memory.data() + -reinterpret_cast<std::uintptr_t>(memory.data()) % sizeof(Floats) / sizeof(float);
+  thread_local hwy::AlignedVector<float> memory;
+  if (std::ssize(memory) < size) memory.resize(size);
+  return memory.data();
 }
