@@ -6,8 +6,8 @@ namespace kdlab {
 
 NLOHMANN_JSON_SERIALIZE_ENUM(WordSplit,
                              {{WordSplit::punctuation, "punctuation"}, {WordSplit::whitespace, "whitespace"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelCard, labeller, words, types, entity_types, first_marker,
-                                                keep_unrelated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelCard, labeller, words, types, entity_types, first_marker,
+                                   keep_unrelated)
 
 ModelCard read_model_card(const std::filesystem::path& folder) {
   return read_json_file<ModelCard>(folder / "labeller.json");
