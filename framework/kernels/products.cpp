@@ -54,15 +54,14 @@ Tensor product(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarT
   return out;
 }
 
-/// weight [out, in] in the layout that oneDNN prefers for a product with many rows.
-memory lay_out(const Tensor& weight, at::ScalarType rows, at::ScalarType weights, at::ScalarType result) {
-  constexpr int many = 1024;
+/// A copy of b [in, out] in the layout that oneDNN prefers for a product with many rows.
+memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) {
+  constexpr int rows = 1024;
   const dnnl::matmul::primitive_desc plan(
-      engine(), {{many, weight.size(1)}, type_of(rows), memory::format_tag::ab},
-      {{weight.size(1), weight.size(0)}, type_of(weights), memory::format_tag::any},
-      {{many, weight.size(0)}, type_of(result), memory::format_tag::ab});
-  const Tensor cast = weight.to(weights);
-  memory from = wrap(cast.t());
+      engine(), {{rows, b.size(0)}, type_of(row_type), memory::format_tag::ab},
+      {b.sizes().vec(), type_of(b.scalar_type()), memory::format_tag::any},
+      {{rows, b.size(1)}, type_of(result), memory::format_tag::ab});
+  memory from = wrap(b);
   memory to(plan.weights_desc(), engine());
   dnnl::stream stream(engine());
   dnnl::reorder(from, to).execute(stream, from, to);
@@ -72,7 +71,8 @@ memory lay_out(const Tensor& weight, at::ScalarType rows, at::ScalarType weights
 
 class FloatWeight : public PackedWeight {
  public:
-  FloatWeight(const Tensor& weight, at::ScalarType type) : weight_(lay_out(weight, type, type, type)) {}
+  FloatWeight(const Tensor& weight, at::ScalarType type)
+      : weight_(lay_out(weight.to(type).t(), type, type)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
     return product(rows, weight_, bias, rows.scalar_type());
@@ -92,7 +92,7 @@ class Int8Weight : public PackedWeight {
     scales_ = weight.abs().amax(1).clamp_min(1e-20) / (vnni ? 127 : 63);
     const Tensor codes = (weight / scales_.unsqueeze(1)).round_();
     sums_ = codes.sum(1);
-    weight_ = lay_out(codes, at::kByte, at::kChar, at::kInt);
+    weight_ = lay_out(codes.to(at::kChar).t(), at::kByte, at::kInt);
   }
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
@@ -122,7 +122,9 @@ class Int8Weight : public PackedWeight {
 }  // namespace
 
 Tensor matrix_product(const Tensor& a, const Tensor& b, const Tensor& bias) {
-  return product(a, wrap(b), bias, a.scalar_type());
+  // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
+  const auto type = a.scalar_type();
+  return product(a, lay_out(b, type, type), bias, type);
 }
 
 std::unique_ptr<PackedWeight> pack_for_onednn(const Tensor& weight, Precision precision) {
