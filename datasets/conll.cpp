@@ -1,5 +1,6 @@
 #include "datasets/conll.h"
 
+#include <algorithm>
 #include <format>
 #include <functional>
 #include <utility>
@@ -15,8 +16,9 @@ namespace {
 
 struct ConllBlock {
   std::size_t line = 0;
-  int document = 0;  // the number of -DOCSTART- lines before it
-  std::vector<std::string_view> tokens;
+  int document = 0;                       // the number of -DOCSTART- lines before it
+  std::vector<std::string_view> tokens;   // the first column
+  std::vector<std::string_view> seconds;  // the second, unless it is the last
   TagPair tags;  // the last column is `predicted`, and with two tag columns the one before it is `gold`
 };
 
@@ -51,10 +53,18 @@ void each_conll_block(std::string_view text, bool two_tags, std::string_view fil
     columns = fields.size();
     if (block.tokens.empty()) block.line = number;
     block.tokens.push_back(fields[0]);
+    if (columns > 2) block.seconds.push_back(fields[1]);
     if (two_tags) block.tags.gold.emplace_back(fields[columns - 2]);
     block.tags.predicted.emplace_back(fields.back());
   }
   close();
+}
+
+/// Whether the first column counts the tokens, from 0 or 1, as in GermEval.
+bool is_numbered(const ConllBlock& block) {
+  int number = block.tokens[0] == "0" ? 0 : 1;
+  return !block.seconds.empty() &&
+         std::ranges::all_of(block.tokens, [&](auto token) { return token == std::to_string(number++); });
 }
 
 AnnotatedText conll_text(const ConllBlock& block) {
@@ -82,7 +92,12 @@ std::vector<Sentences> parse_conll(std::string_view text, std::string_view file,
   std::vector<Sentences> documents;
   int current = -1;
   const bool marked = text.find("-DOCSTART-") != text.npos;
-  each_conll_block(text, false, file, problems, [&](const ConllBlock& block) {
+  std::vector<ConllBlock> blocks;
+  each_conll_block(text, false, file, problems,
+                   [&](ConllBlock& block) { blocks.push_back(std::move(block)); });
+  const bool numbered = std::ranges::all_of(blocks, is_numbered);
+  for (ConllBlock& block : blocks) {
+    if (numbered) block.tokens = block.seconds;
     AnnotatedText whole = conll_text(block);
     const int size = static_cast<int>(whole.text.size());
     for (auto& placed :
@@ -90,7 +105,7 @@ std::vector<Sentences> parse_conll(std::string_view text, std::string_view file,
       if (std::exchange(current, block.document) != block.document || !marked) documents.emplace_back();
       documents.back().push_back(std::move(placed.sentence));
     }
-  });
+  }
   return documents;
 }
 

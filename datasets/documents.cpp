@@ -37,7 +37,9 @@ std::optional<Format> format_of(const fs::path& file, bool alone) {
   if (extension == ".ann" && !fs::exists(fs::path(file).replace_extension(".txt"))) {
     throw InputError(std::format("{}: expected {}.txt beside it", file.string(), file.stem().string()));
   }
-  if (!alone) return std::nullopt;
+  const bool unread_split = !split_named(file.filename()).empty() &&
+                            (extension == ".json" || extension == ".csv" || extension == ".conllu");
+  if (!alone && !unread_split) return std::nullopt;
   throw InputError(std::format(
       "{}: expected a folder, or a .txt, .ann, .conll, .iob, .bio, .tsv or .jsonl file", file.string()));
 }

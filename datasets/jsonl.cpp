@@ -100,6 +100,10 @@ Entity json_entity(const ParsedJson& item, std::u32string_view text) {
 }
 
 Sentence json_sentence(const ParsedJson& json) {
+  for (const char* key : {"label", "labels", "spans", "ents"}) {  // as doccano, Prodigy and spaCy write
+    if (!json.contains("entities") && json.contains(key) && json[key].is_array() && !json[key].empty())
+      throw InputError(std::format(R"(expected the annotations in "entities", found "{}")", key));
+  }
   AnnotatedText whole{decode_utf8(json.at("text").get<std::string>())};
   const Span solid = trim({0, static_cast<int>(whole.text.size())}, whole.text);
   const std::string fault = past_limits(solid.end - solid.start, json_list(json, "entities").size());

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <format>
 #include <map>
+#include <set>
 
 #include "datasets/files.h"
+#include "datasets/text.h"
 
 namespace kdlab {
 namespace {
@@ -22,6 +24,37 @@ void name_source(Sentences& sentences, const std::string& stem) {
     sentence.source = source;
     sentence.language = language;
   }
+}
+
+/// The one split that a word of this name stands for, as in "es_dev"; else empty.
+std::string split_mentioned(std::string name) {
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalpha(c) == 0; }, ' ');
+  std::set<std::string> splits;
+  for (const std::string_view word : split_fields(name)) splits.insert(split_named(word));
+  splits.erase("");
+  return splits.size() == 1 ? *splits.begin() : "";
+}
+
+/// The innermost folder decides, and then the file's name. A BRAT document's may be a title: "blood_test".
+std::string split_in_path(const AnnotatedFile& file) {
+  for (auto folder = file.name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (std::string split = split_mentioned(folder.filename()); !split.empty()) return split;
+  }
+  return file.format == Format::brat ? split_named(file.name.filename()) : split_mentioned(file.name.stem());
+}
+
+/// Each file's split, or empty. Unless training and another split are named, such a word may be chance, and
+/// only a split's bare name at the top counts.
+std::vector<std::string> named_splits(const std::vector<AnnotatedFile>& files) {
+  if (files.size() == 1) return {""};
+  std::vector<std::string> splits;
+  std::ranges::transform(files, std::back_inserter(splits), split_in_path);
+  const auto has = [&](const char* split) { return std::ranges::find(splits, split) != splits.end(); };
+  if (has("training") && (has("develop") || has("testing"))) return splits;
+  std::ranges::transform(files, splits.begin(), [](const AnnotatedFile& file) {
+    return file.format == Format::brat && !file.name.has_parent_path() ? "" : split_named(file.name);
+  });
+  return splits;
 }
 
 /// Each document's place in a shuffle that depends on the seed and the texts alone. Equal texts share one.
@@ -98,15 +131,13 @@ Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config) {
   if (config.folds != 0 && (config.folds < 3 || config.fold < 1 || config.fold > config.folds)) {
     throw InputError("cross-validation needs 3 folds or more, and a fold from 1 to their number");
   }
-  const auto named = [&](const AnnotatedFile& file) {
-    return files.size() > 1 ? split_named(file.name) : "";
-  };
-  const bool names_training =
-      std::ranges::any_of(files, [&](auto& file) { return named(file) == "training"; });
+  const std::vector<std::string> named = named_splits(files);
+  const bool names_training = std::ranges::find(named, "training") != named.end();
   Splits splits;
   std::vector<Sentences> pool;
-  for (AnnotatedFile& file : files) {
-    const std::string split = named(file);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    AnnotatedFile& file = files[i];
+    const std::string& split = named[i];
     std::erase_if(file.documents, [](const Sentences& document) { return document.empty(); });
     if (split.empty() && names_training) {
       throw InputError(std::format("{} is in no split: move it into train, dev or test, or out of the corpus",

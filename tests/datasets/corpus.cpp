@@ -99,6 +99,34 @@ TEST_CASE("named splits are kept, and a missing one is drawn from training") {
   CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("d7.txt is in no split"));
 }
 
+TEST_CASE("a split may be named by any folder, or by a word of a file's name") {
+  using Names = std::pair<std::string, std::string>;
+  for (const auto& [training, testing] : {Names{"es/train", "es/test"}, Names{"es_train", "es_test"},
+                                          Names{"train_test/Train-1/a", "train_test/test2"}}) {
+    const TempDir folder;
+    write_documents(folder, training, 0, 5);
+    write_documents(folder, testing, 5, 2);
+    CHECK(documents_in(load_corpus(folder.path()).scenarios.back().gold) == std::set{5, 6});
+  }
+  const TempDir folder;
+  folder.write("es.train.conll", "1 B-X\n\n2 B-X\n");
+  folder.write("es_dev.conll", "3 O\n");
+  folder.write("es-test.conll", "4 O\n\n5 O\n");
+  CHECK(documents_in(load_corpus(folder.path()).scenarios.back().gold) == std::set{4, 5});
+  folder.write("test.json", "[]");
+  CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("test.json: expected"));
+}
+
+TEST_CASE("a chance name makes no split") {
+  const TempDir plain, chance;
+  write_documents(plain, "a", 0, 20);
+  write_documents(chance, "blood_test", 0, 20);
+  for (const std::string extension : {".txt", ".ann"})
+    rename(chance / ("blood_test/d0" + extension), chance / ("test" + extension));
+  CHECK(documents_in(load_corpus(chance.path()).training) ==
+        documents_in(load_corpus(plain.path()).training));
+}
+
 TEST_CASE("CoNLL files make a corpus of entities") {
   const TempDir folder;
   folder.write("train.txt", "1 B-X\n\n2 O\n");

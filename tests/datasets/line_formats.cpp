@@ -61,6 +61,20 @@ TEST_CASE("a CoNLL file gives the same sentences however it was saved") {
   }
 }
 
+TEST_CASE("a column that numbers the tokens is no text") {
+  Problems problems;
+  CHECK(parse_conll("1\tAda\tB-PER\n2\tlives\tO\n\n1\tYes\tO\n", "f", problems) ==
+        parse_conll("Ada B-PER\nlives O\n\nYes O\n", "f", problems));
+  CHECK(parse_conll("1 NUM O\n\nYes X O\n", "f", problems) == parse_conll("1 O\n\nYes O\n", "f", problems));
+  CHECK(problems.messages.empty());
+}
+
+TEST_CASE("the annotations of another tool's JSON are refused, not dropped") {
+  CHECK_THAT(refusal([] { from_json_line(R"({"text":"Ada","label":[[0,3,"PER"]]})"); }),
+             ContainsSubstring("found \"label\""));
+  CHECK(from_json_line(R"({"text":"Ada","label":"news"})") == Sentence{"Ada"});
+}
+
 TEST_CASE("CoNLL documents, continued spans and faults") {
   Problems problems;
   const auto documents =
