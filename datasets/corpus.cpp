@@ -49,11 +49,16 @@ std::vector<Scenario> own_scenarios(const Splits& splits) {
 
 }  // namespace
 
-Scenario own_scenario(std::string split, Sentences gold) {
-  for (Sentence& sentence : gold) {
-    const std::u32string text = decode_utf8(sentence.text);
-    for (Entity& entity : sentence.entities) entity.spans = solid_spans(entity.spans, text);
+Sentence with_solid_spans(Sentence sentence) {
+  const std::u32string text = decode_utf8(sentence.text);
+  for (Entity& entity : sentence.entities) {
+    if (auto solid = solid_spans(entity.spans, text); !solid.empty()) entity.spans = std::move(solid);
   }
+  return sentence;
+}
+
+Scenario own_scenario(std::string split, Sentences gold) {
+  for (Sentence& sentence : gold) sentence = with_solid_spans(std::move(sentence));
   return {.split = std::move(split), .gold = std::move(gold), .score_unannotated = true};
 }
 

@@ -50,8 +50,10 @@ std::string scenario_folder(int number);
 /// One scenario's gold, from a split's folder in the challenge's layout, such as eval/testing.
 Scenario read_scenario(const std::filesystem::path& split_folder, int number);
 
-/// Scenario 1 over the sentences of a corpus that is not the challenge's. Each entity gets a fragment per
-/// word, as predicted ones have, so that the way its fragments were written changes no score.
+/// Gives each entity a fragment per word, so that the way its fragments were written changes no score.
+Sentence with_solid_spans(Sentence sentence);
+
+/// Scenario 1 over the sentences of a corpus that is not the challenge's. Gold and answers get solid spans.
 Scenario own_scenario(std::string split, Sentences gold);
 
 /// Writes `submission`/<split>/run1/<scenario folder>/output.txt and output.ann.

@@ -89,8 +89,9 @@ ScenarioScore score_scenario(const Scenario& scenario, const Sentences& predicte
     throw std::invalid_argument("one sentence per gold one is needed");
   ScenarioScore score;
   for (int i = 0; i < std::ssize(predicted); ++i) {
-    const Sentence &gold = scenario.gold[i], &answer = predicted[i];
+    const Sentence& gold = scenario.gold[i];
     if (!is_scored(scenario, gold)) continue;
+    const Sentence answer = scenario.score_unannotated ? with_solid_spans(predicted[i]) : predicted[i];
     const SentenceMatches matches = match_sentence(gold, answer);
     const auto add = [&](bool relation, const std::map<std::string, Counts>& by_label) {
       for (const auto& [label, counts] : by_label) {

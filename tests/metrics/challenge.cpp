@@ -96,6 +96,11 @@ TEST_CASE("each outcome is told, with the items it concerns") {
   CHECK(counts.strict() == MatchCounts{1, 6, 7});
 }
 
+TEST_CASE("on another corpus, an answer equal to the gold is right, whatever white space it covers") {
+  const Sentences gold{{"Paris  is New\u00A0York", {{"X", {{0, 6}}}, {"X", {{10, 18}}}}}};
+  CHECK(score_scenario(own_scenario("testing", gold), gold).total() == Counts{.correct = 2, .exact = 2});
+}
+
 TEST_CASE("on another corpus, unannotated sentences and relations across sentences count") {
   const Sentences gold{{"a"}, {.text = "b", .entities = {{"X", {{0, 1}}}}, .crossing = {"r"}}};
   const Sentences predicted{{"a", {{"X", {{0, 1}}}}}, {"b", {{"X", {{0, 1}}}}}};
