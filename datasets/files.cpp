@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <openssl/sha.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,10 +17,12 @@ namespace kdlab {
 
 PendingFile::PendingFile(std::filesystem::path path)
     : path_(std::move(path)),
-      temporary_(std::format("{}.{:08x}.tmp", path_.string(), std::random_device()())) {
+      target_(std::filesystem::is_symlink(path_) ? std::filesystem::weakly_canonical(path_) : path_),
+      temporary_(std::format("{}.{:08x}.tmp", target_.string(), std::random_device()())) {
   if (path_.has_parent_path()) std::filesystem::create_directories(path_.parent_path());
   file_.reset(std::fopen(temporary_.c_str(), "wbxe"));
   require(file_ != nullptr);
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0) fchmod(fileno(file_.get()), old.st_mode);
 }
 
 PendingFile::~PendingFile() {
@@ -37,7 +40,7 @@ const std::filesystem::path& PendingFile::flush() {
 
 void PendingFile::commit() {
   flush();
-  require(fdatasync(fileno(file_.get())) == 0 && std::rename(temporary_.c_str(), path_.c_str()) == 0);
+  require(fdatasync(fileno(file_.get())) == 0 && std::rename(temporary_.c_str(), target_.c_str()) == 0);
   file_.reset();
 }
 

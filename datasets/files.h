@@ -33,6 +33,7 @@ class PendingFile {
   void require(bool success) const;
 
   std::filesystem::path path_;
+  std::filesystem::path target_;  // where it leads, if it is a link
   std::filesystem::path temporary_;
   OpenFile file_;
 };

@@ -12,6 +12,13 @@ namespace {
 /// By all settings but name, seed and fold, then by fold.
 using FoldedSystems = std::map<std::string, std::multimap<std::string, const System*>>;
 
+/// One fold's develop is the next one's testing, unless the corpus changed between them.
+bool follows(const System& next, const System& fold) {
+  const Score* testing = next.runs.front().score("testing", 2);
+  const Score* develop = fold.runs.front().score("develop", 2);
+  return testing == nullptr || develop == nullptr || testing->gold_hash == develop->gold_hash;
+}
+
 FoldedSystems by_experiment_and_fold(const Database& database, const std::vector<System>& systems) {
   FoldedSystems experiments;
   for (const System& system : systems) {
@@ -20,16 +27,20 @@ FoldedSystems by_experiment_and_fold(const Database& database, const std::vector
     std::string fold;
     for (const auto& [key, value] : database.settings(system.runs.front().id)) {
       if (key == "data.fold") fold = value;
-      if (key != "data.fold" && key != "seed" && key != "name") others += std::format("\n{}={}", key, value);
+      if (key != "data.fold" && tells_experiments_apart(key)) others += std::format("\n{}={}", key, value);
     }
     experiments[others].emplace(fold, &system);
   }
-  // A fold that occurs twice was run on two versions of the corpus, and there is no telling which belong
-  // together.
+  // Of folds that were run on two versions of the corpus, there is no telling which belong together.
   std::erase_if(experiments, [](const auto& experiment) {
     const auto& folds = experiment.second;
-    return folds.size() < 2 ||
-           std::ranges::any_of(folds, [&](const auto& one) { return folds.count(one.first) > 1; });
+    return folds.size() < 2 || std::ranges::any_of(
+                                   folds,
+                                   [&](const auto& one) {
+                                     const auto next = folds.find(std::to_string(std::stoi(one.first) + 1));
+                                     return folds.count(one.first) > 1 ||
+                                            (next != folds.end() && !follows(*next->second, *one.second));
+                                   });
   });
   return experiments;
 }

@@ -70,7 +70,8 @@ std::vector<Subjects> find_subjects(const Database& database, const std::vector<
   std::map<std::size_t, std::set<fs::path>> submissions;
   std::string first_run;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (!arguments[i].empty()) subjects[i].runs = database.find(arguments[i]);
+    subjects[i].runs =
+        fs::is_directory(arguments[i]) ? database.named(arguments[i]) : database.find(arguments[i]);
     if (!subjects[i].runs.empty()) {
       if (first_run.empty()) first_run = subjects[i].runs.front().id;
       continue;

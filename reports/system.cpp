@@ -72,6 +72,10 @@ std::vector<System> systems_of(const Database& database, const std::vector<Run>&
   return systems;
 }
 
+bool tells_experiments_apart(std::string_view key) {
+  return key != "name" && key != "seed" && key != "compute.threads" && key != "compute.checkpoint_seconds";
+}
+
 std::map<std::string, std::vector<std::string>> differing_settings(const Database& database,
                                                                    const std::vector<std::string>& run_ids) {
   std::map<std::string, std::vector<std::string>> values;
@@ -82,7 +86,7 @@ std::map<std::string, std::vector<std::string>> differing_settings(const Databas
   }
   std::erase_if(values, [](const auto& entry) {
     const auto& [key, all] = entry;
-    return key == "name" || key == "seed" || std::ranges::count(all, all.front()) == std::ssize(all);
+    return !tells_experiments_apart(key) || std::ranges::count(all, all.front()) == std::ssize(all);
   });
   return values;
 }

@@ -32,7 +32,11 @@ struct System {
 /// The database must outlive the result.
 std::vector<System> systems_of(const Database& database, const std::vector<Run>& runs);
 
-/// By config key, each run's value, for the keys on which the runs disagree. Name and seed are left out.
+/// Whether runs that disagree on this config key are different experiments. Name, seed and threads do not
+/// make them so.
+bool tells_experiments_apart(std::string_view key);
+
+/// By config key, each run's value, for those such keys on which the runs disagree.
 std::map<std::string, std::vector<std::string>> differing_settings(const Database& database,
                                                                    const std::vector<std::string>& run_ids);
 

@@ -31,8 +31,9 @@ class Database {
 
   /// Every run, oldest first. A run that nobody is running any more is `interrupted`.
   std::vector<Run> runs() const;
-  /// The runs with this id, else this name, else of this sweep, else of this group, else the one whose id
-  /// starts so; oldest first. Empty if there is none. Throws InputError if several ids start so.
+  /// The runs with this id, else this name, else of this sweep, else of this group; oldest first.
+  std::vector<Run> named(const std::string& reference) const;
+  /// Those, else the run whose id starts so. Empty if there is none. Throws InputError if several ids do.
   std::vector<Run> find(const std::string& reference) const;
   /// The one run that find() gives. Throws InputError if there is none or there are several, listing them.
   Run run(const std::string& reference) const;

@@ -88,11 +88,16 @@ std::vector<Run> select_runs(SQLite::Database& sql, const std::filesystem::path&
 
 std::vector<Run> Database::runs() const { return select_runs(*sql_, results_, ""); }
 
-std::vector<Run> Database::find(const std::string& reference) const {
-  if (reference.empty()) return {};
+std::vector<Run> Database::named(const std::string& reference) const {
   for (const char* condition : {"id = ?1", "name = ?1", "sweep = ?1", "group_id = ?1"}) {
     if (auto runs = select_runs(*sql_, results_, condition, reference); !runs.empty()) return runs;
   }
+  return {};
+}
+
+std::vector<Run> Database::find(const std::string& reference) const {
+  if (reference.empty()) return {};
+  if (auto runs = named(reference); !runs.empty()) return runs;
   auto runs = select_runs(*sql_, results_, "id > ?1 AND id < ?1 || 'z'", reference);
   if (runs.size() > 1)
     throw InputError(std::format("the ids of {} runs start with '{}'", runs.size(), reference));

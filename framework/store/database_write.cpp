@@ -89,10 +89,18 @@ Run Database::record(const std::filesystem::path& run_folder, Status otherwise, 
   Status status = otherwise;
   std::string reason = message;
   const auto diverged = std::ranges::find(contents.labellers, true, &LabellerRecord::diverged);
+  const std::vector<Run> known = find(contents.id);
+  if (!known.empty() && !known[0].scores.empty() && !contents.info.finished && !contents.request.fresh) {
+    // A further pass that was cut short leaves the scores of the finished one.
+    contents.scenarios = read_scenario_files(run_folder);
+    std::erase_if(contents.scenarios, [&](const ScenarioFile& file) {
+      return known[0].score(file.split, file.scenario) == nullptr;
+    });
+  }
   if (contents.info.finished) {
     // Every attempt adds to the seconds, so equal seconds mean the same result.
-    const std::vector<Run> known = find(contents.id);
-    if (!known.empty() && known[0].status == Status::finished && known[0].seconds == contents.seconds)
+    if (!known.empty() && known[0].status == Status::finished && known[0].seconds == contents.seconds &&
+        known[0].corpus == contents.request.config.data.corpus)
       return known[0];
     status = Status::finished;
     reason.clear();

@@ -46,7 +46,7 @@ struct Run {
   std::string device;
   std::string precision;
   int threads = 0;
-  std::vector<Score> scores;  // by split, then scenario; empty until it has finished
+  std::vector<Score> scores;  // by split, then scenario; empty until it has finished once
 
   /// Null if it has no such score.
   const Score* score(std::string_view split, int scenario) const;

@@ -97,7 +97,11 @@ bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
   RunRequest next = request;
   std::optional<InfoFile> file = read_info_file(run_folder);
   if (file && file->info.finished && !request.fresh) {
-    const RunRequest done = read_run_request(run_folder);
+    RunRequest done = read_run_request(run_folder);
+    if (done.config.data.corpus != request.config.data.corpus) {  // it was moved
+      done.config.data.corpus = request.config.data.corpus;
+      write_file(run_folder / "config.toml", to_toml(done.config));
+    }
     next.develop_only = request.develop_only && done.develop_only;
     next.submission = request.submission || done.submission;
     if (next.develop_only == done.develop_only && next.submission == done.submission) return false;

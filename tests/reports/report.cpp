@@ -77,7 +77,9 @@ TEST_CASE("the folds of a cross-validation are also averaged") {
   for (const int fold : {1, 2, 3}) {
     Corpus part{.scenarios = {sample_corpus().scenarios.back()}, .hash = std::to_string(fold)};
     part.scenarios[0].gold.resize(static_cast<std::size_t>(fold) * 5);
-    results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=" + part.hash}}, part);
+    results.add({.name = "cv",
+                 .settings = {"data.folds=3", "data.fold=" + part.hash, "compute.threads=" + part.hash}},
+                part);
   }
   const auto tables = results.json({"report"})["tables"];
   REQUIRE(tables.size() == 4);
@@ -86,6 +88,20 @@ TEST_CASE("the folds of a cross-validation are also averaged") {
   CHECK_THAT(f1(0), WithinAbs((f1(1) + f1(2) + f1(3)) / 3, 1e-12));
   CHECK_THAT(results.out({"report", "--format", "html"}),
              ContainsSubstring("all folds") && !ContainsSubstring("left out to"));
+}
+
+TEST_CASE("folds of different versions of a corpus are not averaged") {
+  const auto part = [](const char* split, int number) {
+    return Scenario{split, 2, {sample_corpus().training.at(number)}, true};
+  };
+  for (const int second : {2, 5}) {
+    StoredRuns results;
+    results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=1"}},
+                {.scenarios = {part("testing", 1), part("develop", 2)}, .hash = "1"});
+    results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=2"}},
+                {.scenarios = {part("testing", second), part("develop", 3)}, .hash = "2"});
+    CHECK((results.out({"report"}).find("2 folds") != std::string::npos) == (second == 2));
+  }
 }
 
 TEST_CASE("a run that is deleted while it is being reported is not reported as empty") {
@@ -110,6 +126,20 @@ TEST_CASE("a run's submission scores as the run does, whichever of its folders i
   std::filesystem::remove_all(submission / "testing/run1/scenario1-main");
   const auto rows = results.json({"report", id, submission})["tables"][0]["rows"];
   CHECK((rows[1]["scores"].size() == 2 && rows[0]["scores"].size() == 3));
+}
+
+TEST_CASE("a report that is written again keeps its link and its permissions") {
+  namespace fs = std::filesystem;
+  StoredRuns results;
+  results.add({"one"});
+  results.folder.write("private.md", "old");
+  fs::permissions(results.folder / "private.md", fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink("private.md", results.folder / "link.md");
+  results.out({"report", "--format", "md", "--out", results.folder / "link.md"});
+  CHECK(fs::is_symlink(results.folder / "link.md"));
+  CHECK(fs::file_size(results.folder / "private.md") > 3);
+  CHECK(fs::status(results.folder / "private.md").permissions() ==
+        (fs::perms::owner_read | fs::perms::owner_write));
 }
 
 TEST_CASE("a sweep's trials are ranked, with their parameters") {

@@ -86,6 +86,20 @@ TEST_CASE("other data, another encoder or another setting make another run; othe
   CHECK(folder_with([](RunRequest& r) { r.config.compute.threads = 3; }) == plain);
 }
 
+TEST_CASE_METHOD(Results, "an interrupted further pass keeps the scores, and a moved corpus is followed") {
+  RunRequest request = request_named("a");
+  const auto folder = run_folder(path, request);
+  store_run(database, request);
+  request.config.data.corpus = "/moved";
+  CHECK(store_run(database, request).corpus == "/moved");
+  request.submission = true;
+  REQUIRE(prepare_run(folder, request));
+  CHECK(database.record(folder, Status::interrupted).scores.size() == 2);
+  request.fresh = true;
+  REQUIRE(prepare_run(folder, request));
+  CHECK(database.record(folder, Status::interrupted).scores.empty());
+}
+
 TEST_CASE_METHOD(Results, "a worker is needed only for what has not been done") {
   RunRequest request = request_named("a");
   const auto folder = run_folder(path, request);
