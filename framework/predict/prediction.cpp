@@ -47,7 +47,7 @@ std::vector<InputText> list_texts(const PredictionJob& job) {
                       "writes for other formats",
                       job.input.string()));
     }
-    return {{job.input, job.input.filename().replace_extension(".txt")}};
+    return {{job.input, job.input.filename() += extension == ".txt" ? "" : ".txt"}};
   }
   // Earlier results in a folder within the input are no input.
   const bool holds_out = job.out && !is_within(job.input, *job.out) && is_within(*job.out, job.input);
