@@ -20,6 +20,14 @@ bool forms_words(UChar32 c) {
   return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK)) != 0 && !u_hasBinaryProperty(c, UCHAR_IDEOGRAPHIC);
 }
 
+/// Whether the character at `place`, which follows part of a word, is a hyphen within it or a number's sign.
+bool joins_compound(std::u32string_view text, std::size_t place) {
+  const auto is_one_of = [&](std::u32string_view marks) { return marks.find(text[place]) != marks.npos; };
+  const char32_t next = place + 1 < text.size() ? text[place + 1] : U' ';
+  if (is_one_of(U"-\u2010\u2011")) return forms_words(next);
+  return u_isdigit(text[place - 1]) && (is_one_of(U"%") || (is_one_of(U".,:") && u_isdigit(next)));
+}
+
 }  // namespace
 
 std::vector<Word> split_words(std::string_view text, WordSplit split) {
@@ -30,8 +38,9 @@ std::vector<Word> split_words(std::string_view text, WordSplit split) {
     if (is_space(characters[start])) continue;
     const bool open = forms_words(characters[start]);
     const auto continues = [&](char32_t c) {
-      return !is_space(c) &&
-             (split == WordSplit::whitespace || (open && forms_words(c)) || extends_character(c));
+      if (is_space(c)) return false;
+      if (split == WordSplit::whitespace || extends_character(c)) return true;
+      return open && (forms_words(c) || (split == WordSplit::compounds && joins_compound(characters, end)));
     };
     while (end < size && continues(characters[end])) ++end;
     words.push_back({encode_utf8(slice(characters, {start, end})), {start, end}});

@@ -6,7 +6,8 @@
 
 namespace kdlab {
 
-enum class WordSplit { punctuation, whitespace };
+/// `compounds` is as `punctuation`, but leaves "SARS-CoV-2", "3.5%" and "10:30" whole.
+enum class WordSplit { punctuation, whitespace, compounds };
 
 struct Word {
   std::string text;

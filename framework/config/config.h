@@ -29,21 +29,27 @@ struct TrainingConfig {
   double weight_decay = 0;
   double clip_norm = 1;  // 0 for none
   double dropout = 0.1;
+  double masking = 0;  // the share of the pieces that training hides behind the mask piece
+  double label_smoothing = 0;
   bool freeze_embeddings = false;
   int frozen_layers = 0;      // the lowest so many layers keep their weights, and so do the embeddings
   bool drop_repeats = false;  // train once on a sentence that occurs several times
+  int reordered_copies =
+      0;  // also train on so many copies of each sentence, with noun phrases in English order
   WordSplit words = WordSplit::punctuation;
 };
 
 struct EntityConfig {
   std::string labeller = "iob";  // or "dictionary"
   TrainingConfig training;       // its keys stand directly in [entities]
+  double min_confidence = 0;     // decoding: entities below it are dropped
 };
 
 struct RelationConfig {
   std::string labeller = "pair-markers";  // or "pair-scorer", "dictionary"
   TrainingConfig training;                // its keys stand directly in [relations]
   double keep_unrelated = 1;              // the share of unrelated pairs drawn afresh for each epoch
+  int per_head_layers = 0;                // the encoder's top layers that run once per head entity
   bool start_from_entities = false;       // start from the entity labeller's encoder
   // Decoding: added to the log-probability of "no relation", for given and for predicted entities.
   double none_bias_given = 0;

@@ -41,6 +41,7 @@ Keys encoder_keys(EncoderConfig& c) {
 Keys entity_keys(EntityConfig& c) {
   return {
       {"labeller", &c.labeller, one_of({"iob", "dictionary"}), "How entities are found"},
+      {"min_confidence", &c.min_confidence, share, "Less confident entities are dropped; retrains nothing"},
   };
 }
 
@@ -50,6 +51,8 @@ Keys relation_keys(RelationConfig& c) {
        "How relations are found"},
       {"keep_unrelated", &c.keep_unrelated, share_above_zero,
        "For pair-markers, the share of the unrelated pairs, drawn afresh for each epoch"},
+      {"per_head_layers", &c.per_head_layers, at_least(0),
+       "For pair-scorer, how many of the encoder's top layers run once per head entity"},
       {"start_from_entities", &c.start_from_entities, anything, "Start from the entity labeller's encoder"},
       {"none_bias_given", &c.none_bias_given, anything,
        "Added to the log-probability of no relation between given entities; retrains nothing"},
@@ -93,12 +96,20 @@ Keys keys_of(TrainingConfig& c) {
        "AdamW's decoupled decay of the matrices, and of the embedding rows that occur in training"},
       {"clip_norm", &c.clip_norm, at_least(0), "The gradient's greatest norm; 0 for no clipping"},
       {"dropout", &c.dropout, share_below_one, "The share of the activations dropped in training"},
+      {"masking", &c.masking, share_below_one,
+       "The share of the pieces that training replaces by the mask piece"},
+      {"label_smoothing", &c.label_smoothing, share_below_one,
+       "The share of each target that is spread over all labels"},
       {"freeze_embeddings", &c.freeze_embeddings, anything, "Leave the word embeddings as they are"},
       {"frozen_layers", &c.frozen_layers, at_least(0),
        "The lowest so many layers keep their weights, and then so do the embeddings"},
       {"drop_repeats", &c.drop_repeats, anything, "Train once on a sentence that occurs several times"},
-      {"words", &c.words, one_of({"punctuation", "whitespace"}),
-       "Whether punctuation is split from words, or text is split at white space alone"},
+      {"reordered_copies",
+       &c.reordered_copies,
+       {.low = 0, .high = 100},
+       "Adds so many copies of each Spanish sentence to an epoch, with noun phrases in English order"},
+      {"words", &c.words, one_of({"punctuation", "whitespace", "compounds"}),
+       "Where words end: at punctuation, at white space alone, or not inside hyphenated words and numbers"},
   };
 }
 

@@ -7,7 +7,7 @@
 namespace kdlab {
 
 /// Raised whenever a change to training, decoding or scoring changes results, so that no older one is reused.
-inline constexpr int results_version = 1;
+inline constexpr int results_version = 2;
 
 /// Every key with its value, as text that is equal exactly when the settings are.
 std::string training_signature(const TrainingConfig& training);

@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 
 #include <format>
+#include <span>
 
 namespace kdlab {
 namespace {
@@ -93,22 +94,29 @@ Tensor Encoder::embed(const Batch& batch) const {
   return at::dropout(add_norm(words_(batch.ids), places, embedding_norm_, 0), dropout_, true).to(row_type_);
 }
 
-Tensor Encoder::forward(const Batch& batch) const {
+Tensor Encoder::apply(const Layer& layer, Tensor states, const Packing& packing, const Tensor& wanted) const {
   const Kernels& kernels = *compute_.kernels;
-  Tensor states = embed(batch);
-  for (const Layer& layer : layers_) {
-    Tensor attended =
-        kernels.attention(dense(states, layer.qkv), batch.packing, architecture_.heads, dropout_);
-    if (&layer == &layers_.back()) {
-      const Tensor rows = compute_.indices(batch.rows);
-      states = states.index_select(0, rows);
-      attended = attended.index_select(0, rows);
-    }
-    states = add_norm(dense(attended, layer.mix), states, layer.mix_norm, dropout_);
-    states =
-        add_norm(dense(kernels.gelu(dense(states, layer.up)), layer.down), states, layer.down_norm, dropout_);
+  Tensor attended = kernels.attention(dense(states, layer.qkv), packing, architecture_.heads, dropout_);
+  if (wanted.defined()) {
+    states = states.index_select(0, wanted);
+    attended = attended.index_select(0, wanted);
   }
-  return states;
+  states = add_norm(dense(attended, layer.mix), states, layer.mix_norm, dropout_);
+  return add_norm(dense(kernels.gelu(dense(states, layer.up)), layer.down), states, layer.down_norm,
+                  dropout_);
+}
+
+Tensor Encoder::forward(const Batch& batch, int spared) const {
+  const int last = architecture_.layers - spared - 1;
+  Tensor states = embed(batch);
+  for (const Layer& layer : std::span(layers_).first(last)) states = apply(layer, states, batch.packing);
+  return apply(layers_[last], states, batch.packing, compute_.indices(batch.rows));
+}
+
+Tensor Encoder::finish(const Tensor& states, const Packing& packing, int spared) const {
+  Tensor rows = states.to(row_type_);
+  for (const Layer& layer : std::span(layers_).last(spared)) rows = apply(layer, rows, packing);
+  return rows;
 }
 
 void Encoder::freeze_below(int layers) {

@@ -22,8 +22,11 @@ class Encoder {
   void prepare_training(double dropout);
   void prepare_prediction(Precision precision);
 
-  /// [batch.rows, width]. The last layer's products are computed for those rows alone.
-  Tensor forward(const Batch& batch) const;
+  /// [batch.rows, width], below the top `spared` layers. The last layer that runs computes its products for
+  /// those rows alone.
+  Tensor forward(const Batch& batch, int spared = 0) const;
+  /// Takes packed sequences of states through the layers that forward() spared.
+  Tensor finish(const Tensor& states, const Packing& packing, int spared) const;
 
   /// Keeps training from the lowest so many layers and from the position, type and norm of the embeddings.
   void freeze_below(int layers);
@@ -50,6 +53,8 @@ class Encoder {
   Tensor dense(const Tensor& rows, const Affine& layer) const;
   Tensor add_norm(const Tensor& rows, const Tensor& residual, const Affine& norm, double dropout) const;
   Tensor embed(const Batch& batch) const;
+  /// If `wanted` is defined, only those rows come out.
+  Tensor apply(const Layer& layer, Tensor states, const Packing& packing, const Tensor& wanted = {}) const;
 
   Architecture architecture_;
   Compute compute_;

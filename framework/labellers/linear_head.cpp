@@ -13,9 +13,8 @@ class LinearHead : public Head {
 
   std::vector<Parameter*> parameters() override { return {&weight_, &bias_}; }
 
-  Tensor logits(const Tensor& states, const std::vector<const Example*>&, const Compute&,
-                double dropout) const override {
-    return at::linear(at::dropout(states, dropout, true), weight_.working, bias_.working);
+  Tensor logits(const Encoded& batch) const override {
+    return at::linear(at::dropout(batch.states, batch.dropout, true), weight_.working, bias_.working);
   }
 
  private:

@@ -4,10 +4,11 @@
 
 namespace kdlab {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(WordSplit,
-                             {{WordSplit::punctuation, "punctuation"}, {WordSplit::whitespace, "whitespace"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(WordSplit, {{WordSplit::punctuation, "punctuation"},
+                                         {WordSplit::whitespace, "whitespace"},
+                                         {WordSplit::compounds, "compounds"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelCard, labeller, words, types, entity_types, first_marker,
-                                   keep_unrelated)
+                                   keep_unrelated, per_head_layers)
 
 ModelCard read_model_card(const std::filesystem::path& folder) {
   return read_json_file<ModelCard>(folder / "labeller.json");

@@ -16,6 +16,7 @@ struct ModelCard {
   std::vector<std::string> entity_types;  // those that a relation labeller met
   int first_marker = 0;                   // the piece id of the first marker
   double keep_unrelated = 1;              // the share of unrelated pairs that training saw
+  int per_head_layers = 0;                // the top layers that run once per head entity
 };
 
 ModelCard read_model_card(const std::filesystem::path& folder);

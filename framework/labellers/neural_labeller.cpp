@@ -39,6 +39,10 @@ NeuralLabeller::NeuralLabeller(ModelCard card, const EncoderFiles& source, bool 
   task_ = make_task(card_, architecture.longest() - 2);
   encoder_ = std::make_unique<Encoder>(architecture, weights, compute);
   head_ = task_->make_head(architecture.width);
+  if (head_->own_layers() >= architecture.layers) {
+    throw InputError(std::format("per_head_layers is {}, but must be less than the encoder's {} layers",
+                                 head_->own_layers(), architecture.layers));
+  }
   for (Parameter* parameter : head_->parameters()) {
     const auto stored = weights.find(parameter->name);
     if (trained && (stored == weights.end() || stored->second.sizes() != parameter->value.sizes())) {
@@ -66,6 +70,7 @@ std::vector<Parameter*> NeuralLabeller::open(const Examples& examples, const Tra
     throw InputError(std::format("frozen_layers is {}, but the encoder has {} layers", config.frozen_layers,
                                  encoder_->architecture().layers));
   }
+  training_ = config;
   if (config.frozen_layers > 0) encoder_->freeze_below(config.frozen_layers);
   std::set<int> ids;
   if (!config.freeze_embeddings && config.frozen_layers == 0) {
@@ -96,9 +101,19 @@ void NeuralLabeller::prepare_prediction(Precision precision) {
   encoder_->prepare_prediction(precision);
 }
 
-Tensor NeuralLabeller::logits(const std::vector<const Example*>& examples) const {
+void NeuralLabeller::mask(std::vector<int>& ids, double share) const {
+  const Tensor draws = at::rand(std::ssize(ids));
+  for (const float* draw = draws.const_data_ptr<float>(); int& id : ids) {
+    const bool text = id != tokenizer_->begin_id() && id != tokenizer_->end_id() && id < card_.first_marker;
+    if (*draw++ < share && text) id = tokenizer_->mask_id();
+  }
+}
+
+Encoded NeuralLabeller::encode(const std::vector<const Example*>& examples, double masking) const {
   Batch batch;
+  std::vector<int> openings;
   for (const Example* example : examples) {
+    if (head_->own_layers() > 0) openings.push_back(std::ssize(batch.ids));
     for (const Window& window : windows_of(*example, encoder_->architecture().longest() - 2)) {
       batch.ids.push_back(tokenizer_->begin_id());
       for (const int read : window.reads) batch.rows.push_back(std::ssize(batch.ids) + read);
@@ -107,7 +122,11 @@ Tensor NeuralLabeller::logits(const std::vector<const Example*>& examples) const
       batch.packing.starts.push_back(std::ssize(batch.ids));
     }
   }
-  return head_->logits(encoder_->forward(batch).to(at::kFloat), examples, compute_, dropout_);
+  if (masking > 0) mask(batch.ids, masking);
+  const int reads = std::ssize(batch.rows);
+  batch.rows.insert(batch.rows.end(), openings.begin(), openings.end());
+  const Tensor states = encoder_->forward(batch, head_->own_layers()).to(at::kFloat);
+  return {examples, states.slice(0, 0, reads), states.slice(0, reads), *encoder_, compute_, dropout_};
 }
 
 Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
@@ -115,7 +134,9 @@ Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
   for (const Example* example : batch)
     labels.insert(labels.end(), example->labels.begin(), example->labels.end());
   if (labels.empty()) return head_->parameters().back()->working.sum() * 0;
-  return at::cross_entropy_loss(logits(batch), compute_.indices(labels));
+  constexpr int no_label = -1;
+  return at::cross_entropy_loss(head_->logits(encode(batch, training_.masking)), compute_.indices(labels), {},
+                                at::Reduction::Mean, no_label, training_.label_smoothing);
 }
 
 Tensor NeuralLabeller::probabilities(const Examples& examples) const {
@@ -128,7 +149,7 @@ Tensor NeuralLabeller::probabilities(const Examples& examples) const {
       batch.push_back(&*next);
       pieces += std::ssize(next->pieces) + 2;
     }
-    parts.push_back(logits(batch).softmax(1));
+    parts.push_back(head_->logits(encode(batch, 0)).softmax(1));
   }
   return at::cat(parts).cpu();
 }

@@ -49,7 +49,8 @@ class NeuralLabeller : public Labeller {
 
  private:
   NeuralLabeller(ModelCard card, const EncoderFiles& source, bool trained, const Compute& compute);
-  Tensor logits(const std::vector<const Example*>& examples) const;
+  void mask(std::vector<int>& ids, double share) const;
+  Encoded encode(const std::vector<const Example*>& examples, double masking) const;
   Tensor remembered_probabilities(const Examples& examples, const std::filesystem::path& memo) const;
 
   ModelCard card_;
@@ -59,6 +60,7 @@ class NeuralLabeller : public Labeller {
   std::unique_ptr<Task> task_;
   std::unique_ptr<Encoder> encoder_;
   std::unique_ptr<Head> head_;
+  TrainingConfig training_;  // as given to open()
   double dropout_ = 0;
   Precision prediction_ = Precision::fp32;
 };

@@ -1,114 +1,92 @@
 #include <ATen/ATen.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <optional>
 
-#include "framework/labellers/head.h"
+#include "framework/labellers/head_passes.h"
 
 namespace kdlab {
 namespace {
 
-constexpr int farthest = 8;  // the last distance bucket, either way
-constexpr int buckets = 2 * farthest + 1;
+/// What a span adds to a pair's hidden layer as one of its ends: a summand, and a factor.
+struct PairEnd {
+  PairEnd(const std::string& name, int width, int hidden, int span_types)
+      : weight{name + ".weight", at::randn({2 * hidden, width}) / std::sqrt(width)},
+        bias{name + ".bias", at::zeros({2 * hidden})},
+        types{name + ".types", at::randn({span_types, 2 * hidden}) * 0.2} {}
 
-/// Exact up to 4, then by powers of two.
-int bucket(int distance) {
-  const unsigned size = std::abs(distance);
-  const int step = std::min<int>(size < 5 ? size : 2 + std::bit_width(size - 1), farthest);
-  return farthest + (distance < 0 ? -step : step);
-}
-
-/// The spans and pairs of a batch, as indices into its states, its spans and its pairs.
-struct PairIndex {
-  std::vector<int> member_state, member_span, span_size, span_type;
-  std::vector<int> head, tail, reverse, word_gap, span_gap;
-
-  void add(const Example& example, int first_state) {
-    const std::vector<Example::Span>& spans = example.spans;
-    const int count = std::ssize(spans);
-    const int first_span = std::ssize(span_type);
-    const int first_pair = std::ssize(head);
-    std::vector<int> rank;  // in reading order
-    for (const Example::Span& span : spans) {
-      for (const int read : span.reads) {
-        member_state.push_back(first_state + read);
-        member_span.push_back(std::ssize(span_type));
-      }
-      span_size.push_back(std::ssize(span.reads));
-      span_type.push_back(span.type);
-      rank.push_back(
-          std::ranges::count_if(spans, [&](const auto& other) { return other.reads < span.reads; }));
-    }
-    for (int h = 0; h < count; ++h) {
-      for (int t = 0; t < count; ++t) {
-        if (h == t) continue;
-        head.push_back(first_span + h);
-        tail.push_back(first_span + t);
-        reverse.push_back(first_pair + t * (count - 1) + h - (h > t ? 1 : 0));
-        const int after = std::max(spans[t].reads.front() - spans[h].reads.back(), 0);
-        const int before = std::max(spans[h].reads.front() - spans[t].reads.back(), 0);
-        word_gap.push_back(bucket(after - before));
-        span_gap.push_back(buckets + bucket(rank[t] - rank[h]));
-      }
-    }
+  Tensor project(const Encoded& batch, const Tensor& states) const {
+    return batch.compute.kernels->linear(at::dropout(states, batch.dropout, true), weight.working,
+                                         bias.working);
   }
+
+  Parameter weight, bias, types;
 };
 
 /// A span is the mean of its words' states, and its type. A pair's hidden layer sees its two spans, their
 /// product and their distance. Each pair scores the labels both ways, and a direction sums its two opinions.
 class PairHead : public Head {
  public:
-  PairHead(int width, int labels, int span_types)
-      : spans_{"pairs.spans", at::randn({4 * hidden(width), width}) / std::sqrt(width)},
-        types_{"pairs.types", at::randn({span_types, 4 * hidden(width)}) * 0.2},
-        distances_{"pairs.distances", at::randn({2 * buckets, hidden(width)}) * 0.2},
-        weight_{"pairs.weight", at::randn({2 * labels, hidden(width)}) * 0.02},
+  PairHead(int width, int hidden, int labels, int span_types, int own_layers)
+      : head_("pairs.head", width, hidden, span_types),
+        tail_("pairs.tail", width, hidden, span_types),
+        word_gaps_{"pairs.word_gaps", at::randn({distance_buckets, hidden}) * 0.2},
+        span_gaps_{"pairs.span_gaps", at::randn({distance_buckets, hidden}) * 0.2},
+        weight_{"pairs.weight", at::randn({2 * labels, hidden}) * 0.02},
         bias_{"pairs.bias", at::zeros({2 * labels})} {
     bias_.value[0] = 4;  // most pairs are unrelated
+    if (own_layers > 0) passes_.emplace(width, span_types, own_layers);
   }
 
-  std::vector<Parameter*> parameters() override { return {&spans_, &types_, &distances_, &weight_, &bias_}; }
+  std::vector<Parameter*> parameters() override {
+    std::vector<Parameter*> all = passes_ ? passes_->parameters() : std::vector<Parameter*>();
+    for (PairEnd* end : {&head_, &tail_}) all.insert(all.end(), {&end->weight, &end->bias, &end->types});
+    all.insert(all.end(), {&word_gaps_, &span_gaps_, &weight_, &bias_});
+    return all;
+  }
 
-  Tensor logits(const Tensor& states, const std::vector<const Example*>& examples, const Compute& compute,
-                double dropout) const override {
-    PairIndex index;
-    int first_state = 0;
-    for (const Example* example : examples) {
-      index.add(*example, first_state);
-      first_state += std::ssize(example->reads);
-    }
-    const auto pick = [&](const Tensor& rows, const std::vector<int>& which) {
-      return rows.index_select(0, compute.indices(which));
-    };
-    const Tensor means =
-        at::zeros({std::ssize(index.span_size), states.size(1)}, states.options())
-            .index_add(0, compute.indices(index.member_span), pick(states, index.member_state)) /
-        compute.indices(index.span_size).unsqueeze(1);
+  int own_layers() const override { return passes_ ? passes_->layers() : 0; }
+
+  Tensor logits(const Encoded& batch) const override {
+    const PairIndex index(batch.examples);
     const Tensor spans =
-        at::linear(at::dropout(means, dropout, true), spans_.working) + pick(types_.working, index.span_type);
-    const auto roles = spans.chunk(4, 1);
-    const Tensor pairs = pick(roles[0], index.head) + pick(roles[1], index.tail) +
-                         pick(roles[2], index.head) * pick(roles[3], index.tail) +
-                         pick(distances_.working, index.word_gap) + pick(distances_.working, index.span_gap);
-    const auto ways = at::linear(compute.kernels->gelu(pairs), weight_.working, bias_.working).chunk(2, 1);
-    return ways[0] + pick(ways[1], index.reverse);
+        at::zeros({std::ssize(index.span_size), batch.states.size(1)}, batch.states.options())
+            .index_add(0, batch.compute.indices(index.member_span),
+                       batch.pick(batch.states, index.member_state)) /
+        batch.compute.indices(index.span_size).unsqueeze(1);
+    const auto [heads, tails] =
+        passes_ ? passes_->run(batch, index, spans) : HeadPasses::States{spans, spans};
+    const Tensor as_heads = batch.pick(head_.project(batch, heads), index.head);
+    const Tensor as_tails =
+        passes_ ? tail_.project(batch, tails) : batch.pick(tail_.project(batch, tails), index.tail);
+    const auto types = [&](const PairEnd& end, const std::vector<int>& which) {
+      return batch.pick(batch.pick(end.types.working, index.span_type), which);
+    };
+    const auto head = (as_heads + types(head_, index.head)).chunk(2, 1);
+    const auto tail = (as_tails + types(tail_, index.tail)).chunk(2, 1);
+    const Tensor pairs = head[0] + tail[0] + head[1] * tail[1] +
+                         batch.pick(word_gaps_.working, index.word_gap) +
+                         batch.pick(span_gaps_.working, index.span_gap);
+    const auto ways =
+        at::linear(batch.compute.kernels->gelu(pairs), weight_.working, bias_.working).chunk(2, 1);
+    return ways[0] + batch.pick(ways[1], index.reverse);
   }
 
  private:
-  static int hidden(int width) { return std::min(width, 512); }
-
-  Parameter spans_;
-  Parameter types_;
-  Parameter distances_;
+  PairEnd head_;
+  PairEnd tail_;
+  Parameter word_gaps_;
+  Parameter span_gaps_;
   Parameter weight_;
   Parameter bias_;
+  std::optional<HeadPasses> passes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Head> make_pair_head(int width, int labels, int span_types) {
-  return std::make_unique<PairHead>(width, labels, span_types);
+std::unique_ptr<Head> make_pair_head(int width, int labels, int span_types, int own_layers) {
+  return std::make_unique<PairHead>(width, std::min(width, 512), labels, span_types, own_layers);
 }
 
 }  // namespace kdlab

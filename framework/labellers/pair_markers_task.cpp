@@ -10,8 +10,6 @@
 namespace kdlab {
 namespace {
 
-constexpr std::size_t most_marked_entities = 200;  // 40,000 encoder passes
-
 std::vector<int> words_of_both(const Mention& head, const Mention& tail) {
   std::vector<int> words;
   std::ranges::set_union(head.words, tail.words, std::back_inserter(words));
@@ -30,7 +28,7 @@ class PairMarkersTask : public Task {
   }
 
   Examples lessons(const Sentence& gold, const Tokens& tokens, int& left_out) const override {
-    require_few_entities(gold, most_marked_entities);
+    require_few_entities(gold, most_encoded_entities);
     const auto types = pair_labels(gold, card_.types, left_out);
     Examples examples;
     each_pair(gold, tokens, [&](const Mention& head, const Mention& tail) {
@@ -47,7 +45,7 @@ class PairMarkersTask : public Task {
   }
 
   Examples questions(const Sentence& sentence, const Tokens& tokens) const override {
-    require_few_entities(sentence, most_marked_entities);
+    require_few_entities(sentence, most_encoded_entities);
     Examples examples;
     each_pair(sentence, tokens, [&](const Mention& head, const Mention& tail) {
       examples.push_back(example(tokens, head, tail, {}));

@@ -19,7 +19,8 @@ class PairScorerTask : public Task {
 
   /// One more span type stands for those that training never met.
   std::unique_ptr<Head> make_head(int width) const override {
-    return make_pair_head(width, std::ssize(labels_), std::ssize(card_.entity_types) + 1);
+    return make_pair_head(width, std::ssize(labels_), std::ssize(card_.entity_types) + 1,
+                          card_.per_head_layers);
   }
 
   Examples lessons(const Sentence& gold, const Tokens& tokens, int& left_out) const override {
@@ -32,6 +33,7 @@ class PairScorerTask : public Task {
   }
 
   Examples questions(const Sentence& sentence, const Tokens& tokens) const override {
+    if (card_.per_head_layers > 0) require_few_entities(sentence, most_encoded_entities);
     Example example = every_word(tokens);
     for (const Mention& mention : mentions_of(sentence, tokens)) {
       const auto type = std::ranges::find(card_.entity_types, sentence.entities[mention.entity].label);
@@ -43,9 +45,13 @@ class PairScorerTask : public Task {
   void decode(Sentence& sentence, const Tokens& tokens, const Outputs& next,
               double none_bias) const override {
     each_pair(sentence, tokens, [&](const Mention& head, const Mention& tail) {
-      const auto scores = next();
-      add_likeliest(sentence, head.entity, tail.entity, {scores.begin(), scores.end()}, std::exp(none_bias),
-                    card_.types);
+      // The network takes its entities for granted, but a relation is right only if both are.
+      const float both =
+          sentence.entities[head.entity].confidence * sentence.entities[tail.entity].confidence;
+      std::vector<float> scores;
+      for (const float probability : next()) scores.push_back(probability * both);
+      scores[0] += 1 - both;
+      add_likeliest(sentence, head.entity, tail.entity, std::move(scores), std::exp(none_bias), card_.types);
     });
   }
 

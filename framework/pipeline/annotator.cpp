@@ -6,8 +6,8 @@
 namespace kdlab {
 
 Annotator::Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
-                     RelationConfig decoding)
-    : entities_{std::move(entities)}, compute_(compute), decoding_(std::move(decoding)) {
+                     Thresholds thresholds)
+    : entities_{std::move(entities)}, compute_(compute), thresholds_(thresholds) {
   if (relations) relations_ = Stage{std::move(*relations)};
 }
 
@@ -18,13 +18,18 @@ void Annotator::apply(Stage& stage, Sentences& sentences, double none_bias) {
 
 void Annotator::find_entities(Sentences& sentences) {
   apply(entities_, sentences, 0);
-  for (const Sentence& sentence : sentences) require_few_entities(sentence, max_sentence_entities);
+  for (Sentence& sentence : sentences) {
+    std::erase_if(sentence.entities,
+                  [&](const Entity& entity) { return entity.confidence < thresholds_.min_confidence; });
+    require_few_entities(sentence, max_sentence_entities);
+  }
 }
 
 void Annotator::annotate(Sentences& sentences, bool given_entities) {
   if (!given_entities) find_entities(sentences);
   if (relations_) {
-    apply(*relations_, sentences, given_entities ? decoding_.none_bias_given : decoding_.none_bias_predicted);
+    apply(*relations_, sentences,
+          given_entities ? thresholds_.none_bias_given : thresholds_.none_bias_predicted);
   }
 }
 

@@ -12,12 +12,18 @@ struct ModelFolder {
   std::filesystem::path memo;  // optional: see Decoding
 };
 
+/// The config's keys of the same names.
+struct Thresholds {
+  double min_confidence = 0;
+  double none_bias_given = 0;
+  double none_bias_predicted = 0;
+};
+
 /// The two labellers in a row: text to entities to relations. Each is loaded when first needed.
 class Annotator {
  public:
-  /// Of `decoding`, only the no-relation biases matter.
   Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
-            RelationConfig decoding);
+            Thresholds thresholds);
 
   /// Replaces the entities, and removes the relations.
   void find_entities(Sentences& sentences);
@@ -34,7 +40,7 @@ class Annotator {
   Stage entities_;
   std::optional<Stage> relations_;
   Compute compute_;
-  RelationConfig decoding_;
+  Thresholds thresholds_;
 };
 
 }  // namespace kdlab

@@ -111,7 +111,9 @@ void run_experiment(const fs::path& run_folder) {
   const auto relations = jobs.size() > 1 ? std::optional(obtain_labeller(jobs[1], compute)) : std::nullopt;
 
   const Stopwatch watch;
-  Annotator annotator(entities, relations, compute, config.relations);
+  Annotator annotator(entities, relations, compute,
+                      {config.entities.min_confidence, config.relations.none_bias_given,
+                       config.relations.none_bias_predicted});
   for (const Scenario& scenario : corpus.scenarios) {
     if (request.develop_only && scenario.split != "develop") continue;
     std::cerr << std::format("predicting {}, scenario {}\n", scenario.split, scenario.number);

@@ -23,11 +23,12 @@ struct ExportFile {
   bool relations = false;
   std::string sentences;
   std::string precision;
+  double min_confidence = 0;
   double none_bias_given = 0;
   double none_bias_predicted = 0;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExportFile, run, relations, sentences, precision, none_bias_given,
-                                   none_bias_predicted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExportFile, run, relations, sentences, precision, min_confidence,
+                                   none_bias_given, none_bias_predicted)
 
 TrainedModel read_exported(const fs::path& folder) {
   const auto file = read_json_file<ExportFile>(folder / model_file);
@@ -36,6 +37,7 @@ TrainedModel read_exported(const fs::path& folder) {
           .relations = file.relations ? std::optional(folder / "relations") : std::nullopt,
           .sentences = sentence_split_named(file.sentences),
           .precision = file.precision,
+          .min_confidence = file.min_confidence,
           .none_bias_given = file.none_bias_given,
           .none_bias_predicted = file.none_bias_predicted};
 }
@@ -60,6 +62,7 @@ TrainedModel read_run_model(const fs::path& folder) {
       .entities = model_of(info->labellers[0]),
       .sentences = config.data.sentences,
       .precision = config.compute.prediction == "auto" ? config.compute.precision : config.compute.prediction,
+      .min_confidence = config.entities.min_confidence,
       .none_bias_given = config.relations.none_bias_given,
       .none_bias_predicted = config.relations.none_bias_predicted};
   if (info->labellers.size() > 1) model.relations = model_of(info->labellers[1]);
@@ -97,6 +100,7 @@ void export_model(const TrainedModel& model, const fs::path& folder) {
                         model.relations.has_value(),
                         model.sentences == SentenceSplit::lines ? "lines" : "running",
                         model.precision,
+                        model.min_confidence,
                         model.none_bias_given,
                         model.none_bias_predicted};
   try {

@@ -19,6 +19,7 @@ struct TrainedModel {
   std::optional<std::filesystem::path> relations;
   SentenceSplit sentences = SentenceSplit::lines;  // as in its training data
   std::string precision = "auto";                  // of prediction
+  double min_confidence = 0;
   double none_bias_given = 0;
   double none_bias_predicted = 0;
 };

@@ -26,6 +26,7 @@ class SentencePiece : public Tokenizer {
 
   int begin_id() const override { return 0; }
   int end_id() const override { return 2; }
+  int mask_id() const override { return processor_.GetPieceSize() + 1; }
 
  private:
   static constexpr int unknown_id = 3;

@@ -16,6 +16,7 @@ class Tokenizer {
   virtual std::vector<int> pieces(std::string_view word) const = 0;
   virtual int begin_id() const = 0;  // <s> or [CLS]
   virtual int end_id() const = 0;    // </s> or [SEP]
+  virtual int mask_id() const = 0;   // <mask> or [MASK]
 };
 
 /// The tokenizer of an encoder's folder: SentencePiece for XLM-R, WordPiece for BERT.

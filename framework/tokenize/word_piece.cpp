@@ -84,6 +84,7 @@ class WordPiece : public Tokenizer {
 
   int begin_id() const override { return ids_.at("[CLS]"); }
   int end_id() const override { return ids_.at("[SEP]"); }
+  int mask_id() const override { return ids_.at(ids_.contains("[MASK]") ? "[MASK]" : "[UNK]"); }
 
  private:
   std::vector<int> unknown() const { return {ids_.at("[UNK]")}; }

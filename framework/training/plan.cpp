@@ -24,8 +24,8 @@ std::string labeller_id(const TrainingJob& job, const Compute& compute) {
   std::string key = std::format("{}\n{}\n{}\n{}\n", results_version, job.record.task, job.card.labeller,
                                 hash_sentences(job.training));
   if (job.card.labeller != "dictionary") {
-    key += std::format("{}\n{}\n{}\n{}\n{}\n{}", training_signature(job.config), job.card.keep_unrelated,
-                       job.seed, precision_name(compute.training), job.start.commit,
+    key += std::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", training_signature(job.config), job.card.keep_unrelated,
+                       job.card.per_head_layers, job.seed, precision_name(compute.training), job.start.commit,
                        hash_sentences(job.develop));
   }
   return sha256(key).substr(0, 16);
@@ -65,12 +65,12 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
   if (std::ranges::any_of(corpus.scenarios, [](const Scenario& scenario) { return scenario.number != 2; })) {
     const RelationConfig& relations = config.relations;
     const EncoderFiles parent{.folder = jobs[0].folder / "model", .commit = jobs[0].record.id};
+    const ModelCard card{
+        .labeller = relations.labeller,
+        .keep_unrelated = relations.labeller == "pair-markers" ? relations.keep_unrelated : 1,
+        .per_head_layers = relations.labeller == "pair-scorer" ? relations.per_head_layers : 0};
     jobs.push_back(
-        plan("relations",
-             {.labeller = relations.labeller,
-
-              .keep_unrelated = relations.labeller == "pair-markers" ? relations.keep_unrelated : 1},
-             relations.training, relations.start_from_entities ? parent : encoder));
+        plan("relations", card, relations.training, relations.start_from_entities ? parent : encoder));
   }
   return jobs;
 }

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "datasets/input_error.h"
+#include "datasets/reorder.h"
 #include "framework/labellers/interrupt.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/progress.h"
@@ -23,6 +24,14 @@ void restore(const TensorMap& stored, const TensorMap& tensors) {
   for (const auto& [name, tensor] : tensors) tensor.copy_(stored.at(name));
 }
 
+Lessons lessons_of(const TrainingJob& job, const NeuralLabeller& labeller) {
+  Lessons lessons = labeller.lessons(job.training);
+  Lessons copies = labeller.lessons(
+      reordered_copies(job.training, job.config.reordered_copies, job.config.words, job.seed));
+  std::ranges::move(copies.examples, std::back_inserter(lessons.examples));
+  return lessons;
+}
+
 /// A killed run resumes from last.safetensors, so nothing that this file refers to is removed until it is
 /// replaced.
 class Training {
@@ -32,7 +41,7 @@ class Training {
         compute_(compute),
         record_(job.record),
         labeller_(job.card, job.start, compute),
-        lessons_(labeller_.lessons(job.training)),
+        lessons_(lessons_of(job, labeller_)),
         schedule_(job.config, lessons_.examples, job.card.keep_unrelated, job.seed),
         optimiser_(labeller_.open(lessons_.examples, job.config), job.config, compute),
         loss_sum_(at::zeros({}, compute.device)) {

@@ -25,6 +25,12 @@ TEST_CASE("punctuation is split from words, and marks stay with their letters") 
   CHECK(split_words(" \t").empty());
 }
 
+TEST_CASE("compounds keep hyphenated words and numbers whole") {
+  CHECK(word_texts("(SARS-CoV-2), pre- y -1 3.5% 1,000, 10:30 a.b 7.", WordSplit::compounds) ==
+        Strings{"(", "SARS-CoV-2", ")", ",", "pre", "-", "y", "-", "1", "3.5%", "1,000", ",", "10:30", "a",
+                ".", "b", "7", "."});
+}
+
 TEST_CASE("tags become entities with a fragment per white-space word") {
   const auto words = split_words("el COVID-19 grave mata");
   CHECK(from_iob({"O", "I-X", "I-X", "I-X", "I-X", "I-Y"}, words, {1, 1, 0.5F, 0.5F, 1, 0.25F}) ==

@@ -102,6 +102,10 @@ TEST_CASE_METHOD(Study, "run: smoke learns, and scoring testing later retrains n
   CHECK(second["scores"]["testing"]["scenario2"]["f1"] > 0.4);
   CHECK(second["scores"]["testing"]["scenario3"]["f1"] > 0);
   CHECK(json_lines(kdlab({"run", "smoke", "--json"})).at(0) == second);
+  const auto strict = kdlab({"run", "smoke", "--json", "--set", "entities.min_confidence=0.9"});
+  CHECK_THAT(strict.err, !ContainsSubstring("loss"));
+  CHECK(json_lines(strict).at(0)["scores"]["testing"]["scenario2"]["recall"] <
+        second["scores"]["testing"]["scenario2"]["recall"]);
 }
 
 TEST_CASE_METHOD(Study, "run: edited data gives a new run") {

@@ -45,9 +45,8 @@ PredictionTotals predict_with(const TrainedModel& model, const PredictionJob& jo
   if (job.input != "-") defer_interrupts();
   std::optional<ModelFolder> relations;
   if (model.relations) relations = ModelFolder{*model.relations};
-  Annotator annotator(
-      {model.entities}, relations, set_up_compute(compute),
-      {.none_bias_given = model.none_bias_given, .none_bias_predicted = model.none_bias_predicted});
+  Annotator annotator({model.entities}, relations, set_up_compute(compute),
+                      {model.min_confidence, model.none_bias_given, model.none_bias_predicted});
   PredictionProgress progress(!job.out);
   return predict_files(
       job,

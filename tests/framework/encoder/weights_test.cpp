@@ -48,6 +48,16 @@ TEST_CASE("a missing or misshapen tensor, and another architecture, are refused 
   CHECK_THROWS_WITH(read_architecture(folder.path()), ContainsSubstring("'deberta-v2' is not supported"));
 }
 
+TEST_CASE("finishing the layers that a pass spared gives the whole pass") {
+  const Architecture architecture = read_architecture(bundled("tiny-random"));
+  Encoder encoder(architecture, random_weights(architecture), {});
+  encoder.prepare_prediction(Precision::fp32);
+  const Batch batch{.ids = {5, 6, 7, 8, 9}, .packing = {{0, 3, 5}}, .rows = {0, 1, 2, 3, 4}};
+  const Tensor lower = encoder.forward(batch, 1);
+  CHECK_FALSE(at::allclose(lower, encoder.forward(batch), 1e-4, 1e-5));
+  CHECK(at::allclose(encoder.finish(lower, batch.packing, 1), encoder.forward(batch), 1e-4, 1e-5));
+}
+
 /// The states of a small batch and the gradients of all parameters, on the host.
 std::vector<Tensor> states_and_gradients(const Compute& compute) {
   at::manual_seed(1);

@@ -117,6 +117,16 @@ TEST_CASE("the pair scorer makes one example, and decodes its own labels") {
         std::vector<Relation>{{"is-a", 1, 0}, {"subject", 2, 1}});
 }
 
+TEST_CASE("the pair scorer doubts a relation as much as its entities") {
+  const auto found = [](float confidence) {
+    const Sentence pair{.text = "a b",
+                        .entities = {{"Concept", {{0, 1}}, "", confidence}, {"Concept", {{2, 3}}}}};
+    return decoded(*relation_task("pair-scorer"), pair, {1, 0}, 0.75).relations;
+  };
+  CHECK(found(0.75) == std::vector<Relation>{{"is-a", 0, 1, 0.5625}});
+  CHECK(found(0.625).empty());
+}
+
 TEST_CASE("windows give every read once, in order, with context on both sides") {
   std::mt19937 random(GENERATE(1, 2, 3, 4, 5, 6, 7, 8));
   for (const int size : {14, 15, 510}) {

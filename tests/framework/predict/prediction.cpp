@@ -98,6 +98,16 @@ TEST_CASE("predictions refer to each file as it is") {
   CHECK(printed.starts_with(read_file(folder / "json/a.jsonl")));
 }
 
+TEST_CASE("inputs that differ only by extension keep their own results") {
+  const TempDir folder;
+  for (const std::string name : {"n.en", "n.es"}) {
+    folder.write(name, "tos " + name);
+    predict_coughs({.input = folder / name, .out = folder / "out"});
+  }
+  CHECK(read_file(folder / "out/n.en.txt") == "tos n.en");
+  CHECK(read_file(folder / "out/n.es.txt") == "tos n.es");
+}
+
 TEST_CASE("given entities keep their ids and places") {
   const TempDir folder;
   folder.write("a.ann", "T8\tX 3 4\tb\nT5\tY 5 10\tc d\nR1\told Arg1:T5 Arg2:T8\n");
@@ -143,13 +153,15 @@ TEST_CASE("an exported model is read back, and replaces nothing") {
                            folder.write("r/weights", "2").parent_path(),
                            SentenceSplit::running,
                            "int8",
+                           0.25,
                            0.5,
                            -1};
   export_model(model, folder / "model/");
   const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
   CHECK(read_file(read.entities / "weights") + read_file(read.relations.value() / "weights") == "12");
-  CHECK(std::tie(read.sentences, read.precision, read.none_bias_given, read.none_bias_predicted) ==
-        std::tie(model.sentences, model.precision, model.none_bias_given, model.none_bias_predicted));
+  CHECK(std::tie(read.sentences, read.precision, read.min_confidence, read.none_bias_given,
+                 read.none_bias_predicted) == std::tie(model.sentences, model.precision, model.min_confidence,
+                                                       model.none_bias_given, model.none_bias_predicted));
   CHECK_THAT(refusal([&] { export_model(model, folder / "e"); }), ContainsSubstring("exists already"));
   folder.write("model/kdlab.json", R"({"format": 2})");
   CHECK_THAT(refusal([&] { read_trained_model(folder / "model"); }), ContainsSubstring("newer kdlab"));

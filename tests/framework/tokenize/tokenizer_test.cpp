@@ -17,6 +17,7 @@ TEST_CASE("token ids equal Transformers'") {
   const nlohmann::json reference = read_reference("tokens", model);
   CHECK(tokenizer->begin_id() == reference["begin"].get<int>());
   CHECK(tokenizer->end_id() == reference["end"].get<int>());
+  CHECK(tokenizer->mask_id() == (model == xlm_roberta ? 250001 : 103));  // as in their tokenizer.json
   for (const auto& [word, ids] : reference["words"].get<std::vector<std::pair<std::string, Ids>>>()) {
     CAPTURE(model, word);
     CHECK(tokenizer->pieces(word) == (ids.empty() ? Ids{reference["unknown"].get<int>()} : ids));

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "datasets/files.h"
+#include "datasets/input_error.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/plan.h"
 #include "framework/training/schedule.h"
@@ -21,14 +22,18 @@ TrainingJob tiny_job(const std::string& labeller, const TempDir& results, const 
   Corpus corpus = load_corpus(bundled("sample"));
   corpus.training.resize(8);
   corpus.develop = corpus.training;
-  const Config config{.entities = {.training = training},
-                      .relations = {.labeller = labeller, .training = training, .keep_unrelated = 0.3}};
+  const bool entities = labeller == "iob";
+  const bool per_head = labeller == "per head";
+  Config config{
+      .entities = {.training = training},
+      .relations = {.training = training, .keep_unrelated = 0.3, .per_head_layers = per_head ? 1 : 0}};
+  (entities ? config.entities.labeller : config.relations.labeller) = per_head ? "pair-scorer" : labeller;
   return plan_labellers(config, corpus, fetch_encoder({.model = "tiny-random"}), compute, results.path())
-      .at(labeller == "iob" ? 0 : 1);
+      .at(entities ? 0 : 1);
 }
 
 TEST_CASE("a labeller learns, the same each time, and its saved model gives the recorded score") {
-  const std::string name = GENERATE("iob", "pair-markers", "pair-scorer");
+  const std::string name = GENERATE("iob", "pair-markers", "pair-scorer", "per head");
   CAPTURE(name);
   const Compute compute = set_up_compute({.threads = 2});
   const TempDir results;
@@ -49,6 +54,53 @@ TEST_CASE("a labeller learns, the same each time, and its saved model gives the 
   train(twin, compute);
   CHECK(sha256(read_file(job.folder / "model/model.safetensors")) ==
         sha256(read_file(twin.folder / "model/model.safetensors")));
+}
+
+TEST_CASE("a pair's scores depend neither on the other sentences of its batch nor on the entities' order") {
+  const Compute compute = set_up_compute({.precision = "fp32", .threads = 1});
+  const TempDir results;
+  const TrainingJob job = tiny_job(GENERATE("pair-scorer", "per head"), results, compute);
+  NeuralLabeller labeller(job.card, job.start, compute);
+  labeller.prepare_prediction(Precision::fp32);
+  const Examples examples = labeller.lessons(job.training).examples;
+  std::vector<Tensor> alone;
+  for (Example example : examples) {
+    std::ranges::reverse(example.spans);  // which reverses the order of the pairs too
+    alone.push_back(labeller.probabilities({example}).flip(0));
+  }
+  CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
+}
+
+TEST_CASE("reordered copies lengthen an epoch, and the per-head layers cannot be all") {
+  const Compute compute = set_up_compute({.threads = 1});
+  const TempDir results;
+  TrainingJob job = tiny_job("per head", results, compute);
+  job.config = {.epochs = 1, .batch_size = 8, .reordered_copies = 2};
+  CHECK(train(job, compute).steps == 3);
+  job.card.per_head_layers = 2;
+  CHECK_THROWS_AS(NeuralLabeller(job.card, job.start, compute), InputError);
+}
+
+TEST_CASE("the loss is smoothed as stated, and masking touches training alone") {
+  const Compute compute = set_up_compute({.precision = "fp32", .threads = 1});
+  const TempDir results;
+  const TrainingJob job = tiny_job("iob", results, compute);
+  const auto outputs = [&](const TrainingConfig& config) {
+    at::manual_seed(1);
+    NeuralLabeller labeller(job.card, job.start, compute);
+    const Example example = labeller.lessons(job.training).examples.at(0);
+    labeller.open({example}, config);
+    labeller.prepare_training(0);
+    const auto loss = labeller.loss({&example}).item<double>();
+    labeller.prepare_prediction(Precision::fp32);
+    return std::pair(loss, labeller.probabilities({example}));
+  };
+  const auto [loss, probabilities] = outputs({});
+  const double smoothed = 0.7 * loss - 0.3 * probabilities.log().mean().item<double>();
+  CHECK(std::abs(outputs({.label_smoothing = 0.3}).first - smoothed) < 1e-5);
+  const auto masked = outputs({.masking = 0.5});
+  CHECK(masked.first != loss);
+  CHECK(at::equal(masked.second, probabilities));
 }
 
 TEST_CASE("a training that scores 0 throughout keeps its first checkpoint") {
