@@ -54,12 +54,12 @@ Tensor product(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarT
   return out;
 }
 
-/// A copy of b [in, out] in the layout that oneDNN prefers for a product with many rows.
+/// A copy of b [in, out] in the type and layout that oneDNN prefers for a product with many such rows.
 memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) {
   constexpr int rows = 1024;
   const dnnl::matmul::primitive_desc plan(
       engine(), {{rows, b.size(0)}, type_of(row_type), memory::format_tag::ab},
-      {b.sizes().vec(), type_of(b.scalar_type()), memory::format_tag::any},
+      {b.sizes().vec(), type_of(b.is_floating_point() ? row_type : b.scalar_type()), memory::format_tag::any},
       {{rows, b.size(1)}, type_of(result), memory::format_tag::ab});
   memory from = wrap(b);
   memory to(plan.weights_desc(), engine());
@@ -71,8 +71,7 @@ memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) 
 
 class FloatWeight : public PackedWeight {
  public:
-  FloatWeight(const Tensor& weight, at::ScalarType type)
-      : weight_(lay_out(weight.to(type).t(), type, type)) {}
+  FloatWeight(const Tensor& weight, at::ScalarType type) : weight_(lay_out(weight.t(), type, type)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
     return product(rows, weight_, bias, rows.scalar_type());
