@@ -128,6 +128,21 @@ TEST_CASE("a run's submission scores as the run does, whichever of its folders i
   CHECK((rows[1]["scores"].size() == 2 && rows[0]["scores"].size() == 3));
 }
 
+TEST_CASE("a folder is a submission even if a run's id starts with its name") {
+  StoredRuns results;
+  const std::string id = results.add({"one"});
+  const std::string start = id.substr(0, 2);
+  const auto origin = [&] {
+    const CommandOutput report = run_program({"env", "-C", results.folder.path(), binary_path("kdlab"),
+                                              "report", start, "--corpus=sample", "--results=.", "--json"});
+    return nlohmann::json::parse(report.out)["tables"][0]["rows"][0]["origin"];
+  };
+  CHECK(origin() != "submission");
+  std::filesystem::copy(run_folder(results.folder.path(), id) / "submission", results.folder / start,
+                        std::filesystem::copy_options::recursive);
+  CHECK(origin() == "submission");
+}
+
 TEST_CASE("a report that is written again keeps its link and its permissions") {
   namespace fs = std::filesystem;
   StoredRuns results;
