@@ -39,8 +39,7 @@ memory wrap(const Tensor& matrix) {
   return {{matrix.sizes().vec(), type_of(matrix.scalar_type()), order}, engine(), matrix.data_ptr()};
 }
 
-Tensor product(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
-  Tensor out = at::empty({a.size(0), b.get_desc().get_dims()[1]}, type);
+void multiply_into(const Tensor& out, const Tensor& a, const memory& b, const Tensor& bias) {
   std::unordered_map<int, memory> arguments{
       {DNNL_ARG_SRC, wrap(a)}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, wrap(out)}};
   memory::desc bias_layout;
@@ -51,6 +50,18 @@ Tensor product(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarT
   dnnl::stream stream(engine());
   dnnl::matmul(plan).execute(stream, arguments);
   stream.wait();
+}
+
+/// oneDNN generates code for each new number of rows, so they are taken in two parts of round sizes, which
+/// recur. The parts may overlap.
+Tensor product_in_parts(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
+  const int64_t rows = a.size(0);
+  Tensor out = at::empty({rows, b.get_desc().get_dims()[1]}, type);
+  const int64_t most = rows / 256 * 256;
+  const int64_t rest = std::min(rows, (rows - most + 15) / 16 * 16);
+  for (const auto& [first, count] : {std::pair<int64_t, int64_t>{0, most}, {rows - rest, rest}}) {
+    if (count > 0) multiply_into(out.narrow(0, first, count), a.narrow(0, first, count), b, bias);
+  }
   return out;
 }
 
@@ -74,7 +85,7 @@ class FloatWeight : public PackedWeight {
   FloatWeight(const Tensor& weight, at::ScalarType type) : weight_(lay_out(weight.t(), type, type)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
-    return product(rows, weight_, bias, rows.scalar_type());
+    return product_in_parts(rows, weight_, bias, rows.scalar_type());
   }
 
  private:
@@ -102,7 +113,7 @@ class Int8Weight : public PackedWeight {
     each_block(rows, [&](int64_t, simd::Rows block) {
       loops.quantize(block, rows.data_ptr(), codes.data_ptr<uint8_t>(), lows.data(), steps.data());
     });
-    const Tensor products = product(codes, weight_, {}, at::kInt);
+    const Tensor products = product_in_parts(codes, weight_, {}, at::kInt);
     Tensor out = at::empty(products.sizes(), rows.scalar_type());
     each_block(out, [&](int64_t, simd::Rows block) {
       loops.dequantize(block, products.data_ptr<int32_t>(), lows.data(), steps.data(),
@@ -123,7 +134,9 @@ class Int8Weight : public PackedWeight {
 Tensor matrix_product(const Tensor& a, const Tensor& b, const Tensor& bias) {
   // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
   const auto type = a.scalar_type();
-  return product(a, lay_out(b, type, type), bias, type);
+  Tensor out = at::empty({a.size(0), b.size(1)}, type);
+  multiply_into(out, a, lay_out(b, type, type), bias);
+  return out;
 }
 
 std::unique_ptr<PackedWeight> pack_for_onednn(const Tensor& weight, Precision precision) {

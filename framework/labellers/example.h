@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -18,9 +19,18 @@ struct Example {
   std::vector<int> labels;  // in training, one per output of the head
   std::vector<Span> spans;
   bool optional = false;  // an unrelated pair, of which each epoch draws a share
+
+  int rows() const { return static_cast<int>(pieces.size()) + 2; }
 };
 
 using Examples = std::vector<Example>;
+
+/// The rows that the examples take in the encoder.
+std::int64_t count_rows(const Examples& examples);
+
+/// Divides the examples, in order, into `count` batches with about as many rows each. A long example can
+/// leave a batch empty.
+std::vector<std::vector<const Example*>> even_batches(const Examples& examples, int count);
 
 /// A part of an example that fits the encoder.
 struct Window {

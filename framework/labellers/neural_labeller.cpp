@@ -1,6 +1,7 @@
 #include "framework/labellers/neural_labeller.h"
 
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 #include <c10/core/GradMode.h>
 
 #include <format>
@@ -14,10 +15,11 @@
 namespace kdlab {
 namespace {
 
-constexpr int examples_per_round = 4096;  // bounds the memory of annotate()
+constexpr int examples_per_round = 4096;        // bounds the memory of annotate()
+constexpr int64_t least_rows_per_thread = 128;  // with fewer, a product waits for its weights
 
 /// Enough to keep the device's products at their peak; on the CPU, few enough to stay in cache.
-int pieces_per_batch(const Compute& compute) { return compute.device.is_cpu() ? 1024 : 16384; }
+int rows_per_batch(const Compute& compute) { return compute.device.is_cpu() ? 1024 : 16384; }
 
 }  // namespace
 
@@ -140,17 +142,19 @@ Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
 }
 
 Tensor NeuralLabeller::probabilities(const Examples& examples) const {
-  const c10::NoGradGuard no_grad;
-  std::vector<Tensor> parts{at::empty({0, std::ssize(task_->labels())}, compute_.device)};
-  for (auto next = examples.begin(); next != examples.end();) {
-    check_interrupt();
-    std::vector<const Example*> batch;
-    for (int pieces = 0; next != examples.end() && pieces < pieces_per_batch(compute_); ++next) {
-      batch.push_back(&*next);
-      pieces += std::ssize(next->pieces) + 2;
+  // Threads that have batches of their own never wait for each other. With few rows, they share a batch.
+  const int64_t rows = count_rows(examples);
+  const bool apart = compute_.device.is_cpu() && rows >= least_rows_per_thread * at::get_num_threads();
+  const int64_t at_once = apart ? at::get_num_threads() : 1;
+  const auto batches = even_batches(examples, at_once * (1 + rows / (at_once * rows_per_batch(compute_))));
+  std::vector parts(batches.size(), at::empty({0, std::ssize(task_->labels())}, compute_.device));
+  at::parallel_for(0, std::ssize(batches), std::ssize(batches) / at_once, [&](int64_t first, int64_t last) {
+    const c10::NoGradGuard no_grad;
+    for (int64_t i = first; i < last; ++i) {
+      check_interrupt();
+      if (!batches[i].empty()) parts[i] = head_->logits(encode(batches[i], 0)).softmax(1);
     }
-    parts.push_back(head_->logits(encode(batch, 0)).softmax(1));
-  }
+  });
   return at::cat(parts).cpu();
 }
 

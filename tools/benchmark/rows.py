@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from contest import Program, alternate, seconds, summary, warmed_up
+from huggingface_hub import hf_hub_download
 from peers import TRANSFORMERS_CHOICES, Setting, fastest, script
 
 Results = Iterator[tuple[str, dict[str, Any]]]
@@ -113,6 +114,8 @@ def predict_int8(bench: Bench) -> Results:
 
 
 def start(bench: Bench) -> Results:
+    if not Path(bench.options.encoder).is_dir():  # the peer's fastest tokenizer, which kdlab does not fetch
+        hf_hub_download(bench.options.encoder, "tokenizer.json", revision=bench.encoder.name)
     text = "El asma es una enfermedad de los pulmones"
     peer = script("Transformers", "peer_first.py", bench.encoder, text)
     return bench.whole_processes(bench.kdlab("first", bench.encoder, text), peer, bench.options.rounds)

@@ -129,7 +129,7 @@ TEST_CASE("dropout drops its share, independently, and scales the rest") {
 
 TEST_CASE("packed weights give the plain product") {
   const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8);
-  const int rows = GENERATE(1, 70);
+  const int rows = GENERATE(1, 70, 256, 257, 511, 601);
   const int width = GENERATE(13, 256);
   at::manual_seed(9);
   if (precision == Precision::bf16 && !cpu_has_bf16()) return;

@@ -71,6 +71,20 @@ TEST_CASE("a pair's scores depend neither on the other sentences of its batch no
   CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
 }
 
+TEST_CASE("threads with batches of their own give each example its own outputs, in order") {
+  const Compute compute = set_up_compute({.precision = "fp32", .threads = GENERATE(2, 3)});
+  const TempDir results;
+  const TrainingJob job = tiny_job("iob", results, compute);
+  NeuralLabeller labeller(job.card, job.start, compute);
+  labeller.prepare_prediction(Precision::fp32);
+  Examples examples = labeller.lessons(load_corpus(bundled("sample")).training).examples;
+  examples[5].pieces.resize(5000, examples[5].pieces[0]);  // longer than a batch
+  std::vector<Tensor> alone;
+  for (const Example& example : examples) alone.push_back(labeller.probabilities({example}));
+  CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
+  CHECK(labeller.probabilities({}).size(0) == 0);
+}
+
 TEST_CASE("reordered copies lengthen an epoch, and the per-head layers cannot be all") {
   const Compute compute = set_up_compute({.threads = 1});
   const TempDir results;
