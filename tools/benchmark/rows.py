@@ -57,8 +57,7 @@ class Bench:
         tokens = {part: sum(2 + len(e["pieces"]) for batch in batches[part] for e in batch) for part in parts}
         rows = sum(tokens.values()) // sum(len(batches[part]) for part in parts)
         limit = self.kdlab("limit", self.encoder, f"--precision={precision}", f"--rows={rows}")
-        # Training multiplies three times as much: the two gradients each cost what the forward product does.
-        most = float(limit.output()) / (3 if job == "train" else 1)
+        limits = [float(limit.output())]
 
         kdlab = self.kdlab("work", job, self.encoder, workload, f"--precision={precision}")
         with warmed_up(kdlab, parts) as ours, warmed_up(peer, parts) as theirs:
@@ -67,6 +66,9 @@ class Bench:
                 for part in parts
             }
             memory = {"peak_megabytes": ours.peak_megabytes(), "peer_peak_megabytes": theirs.peak_megabytes()}
+        limits += [float(limit.output()) for _ in range(4)]  # each is so brief that other load can spoil it
+        # Training multiplies three times as much: the two gradients each cost what the forward product does.
+        most = max(limits) / (3 if job == "train" else 1)
         rounds = zip(*times.values(), strict=True)
         times[""] = [(sum(a for a, _ in pairs), sum(b for _, b in pairs)) for pairs in rounds]
         tokens[""] = sum(tokens.values())
