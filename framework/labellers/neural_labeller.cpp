@@ -15,11 +15,18 @@
 namespace kdlab {
 namespace {
 
-constexpr int examples_per_round = 4096;        // bounds the memory of annotate()
-constexpr int64_t least_rows_per_thread = 128;  // with fewer, a product waits for its weights
+constexpr int examples_per_round = 4096;  // bounds the memory of annotate()
 
 /// Enough to keep the device's products at their peak; on the CPU, few enough to stay in cache.
 int rows_per_batch(const Compute& compute) { return compute.device.is_cpu() ? 1024 : 16384; }
+
+/// Threads that have batches of their own never wait for each other. They work on one together if their
+/// shares would be uneven, or so small that a product waits for its weights.
+int batches_at_once(const Examples& examples) {
+  const int64_t share = count_rows(examples) / at::get_num_threads();
+  const bool apart = share >= 128 && std::ranges::max_element(examples, {}, &Example::rows)->rows() <= share;
+  return apart ? at::get_num_threads() : 1;
+}
 
 }  // namespace
 
@@ -142,10 +149,8 @@ Tensor NeuralLabeller::loss(const std::vector<const Example*>& batch) const {
 }
 
 Tensor NeuralLabeller::probabilities(const Examples& examples) const {
-  // Threads that have batches of their own never wait for each other. With few rows, they share a batch.
   const int64_t rows = count_rows(examples);
-  const bool apart = compute_.device.is_cpu() && rows >= least_rows_per_thread * at::get_num_threads();
-  const int64_t at_once = apart ? at::get_num_threads() : 1;
+  const int64_t at_once = compute_.device.is_cpu() ? batches_at_once(examples) : 1;
   const auto batches = even_batches(examples, at_once * (1 + rows / (at_once * rows_per_batch(compute_))));
   std::vector parts(batches.size(), at::empty({0, std::ssize(task_->labels())}, compute_.device));
   at::parallel_for(0, std::ssize(batches), std::ssize(batches) / at_once, [&](int64_t first, int64_t last) {

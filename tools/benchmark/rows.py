@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 
 from contest import Program, alternate, seconds, summary, warmed_up
 from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
 from peers import TRANSFORMERS_CHOICES, Setting, fastest, script
 
 Results = Iterator[tuple[str, dict[str, Any]]]
@@ -116,8 +118,9 @@ def predict_int8(bench: Bench) -> Results:
 
 
 def start(bench: Bench) -> Results:
-    if not Path(bench.options.encoder).is_dir():  # the peer's fastest tokenizer, which kdlab does not fetch
-        hf_hub_download(bench.options.encoder, "tokenizer.json", revision=bench.encoder.name)
+    if bench.encoder.parent.name == "snapshots":  # the peer's fastest tokenizer, which kdlab does not fetch
+        with suppress(EntryNotFoundError):
+            hf_hub_download(bench.options.encoder, "tokenizer.json", revision=bench.encoder.name)
     text = "El asma es una enfermedad de los pulmones"
     peer = script("Transformers", "peer_first.py", bench.encoder, text)
     return bench.whole_processes(bench.kdlab("first", bench.encoder, text), peer, bench.options.rounds)

@@ -78,7 +78,8 @@ TEST_CASE("threads with batches of their own give each example its own outputs, 
   NeuralLabeller labeller(job.card, job.start, compute);
   labeller.prepare_prediction(Precision::fp32);
   Examples examples = labeller.lessons(load_corpus(bundled("sample")).training).examples;
-  examples[5].pieces.resize(5000, examples[5].pieces[0]);  // longer than a batch
+  for (Example& example : examples) example.pieces.resize(example.pieces.size() + 50, example.pieces[0]);
+  examples[5].pieces.resize(2500, examples[5].pieces[0]);  // longer than two batches
   std::vector<Tensor> alone;
   for (const Example& example : examples) alone.push_back(labeller.probabilities({example}));
   CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
