@@ -19,10 +19,10 @@ add_link_options(LINKER:--as-needed)
 include(cmake/targets.cmake)
 
 # A folder uses only those before it.
-set(folders datasets metrics framework/config framework/download framework/store framework/sweep framework/tokenize
-  framework/predict)
+set(folders datasets metrics framework/config framework/download framework/store framework/launch framework/sweep
+  framework/tokenize framework/predict)
 if(KDLAB_TORCH)
-  list(APPEND folders framework/kernels framework/encoder framework/labellers framework/training framework/pipeline)
+  list(APPEND folders framework/kernels framework/encoder framework/models framework/training framework/pipeline)
 endif()
 list(APPEND folders reports tools)
 foreach(folder IN LISTS folders)

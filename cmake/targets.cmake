@@ -1,6 +1,6 @@
-# kdlab_library(NAME DEPENDENCY...) makes the sources of the current folder the library kdlab::NAME.
+# kdlab_library(NAME DEPENDENCY...) makes the sources in and below the current folder the library kdlab::NAME.
 function(kdlab_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(kdlab_${name} STATIC ${sources})
   add_library(kdlab::${name} ALIAS kdlab_${name})
   set_target_properties(kdlab_${name} PROPERTIES EXPORT_NAME ${name})

@@ -5,11 +5,11 @@
 #include <format>
 #include <unordered_map>
 
-#include "datasets/brat.h"
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/formats/brat.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 #include "datasets/splits.h"
-#include "datasets/text.h"
 
 namespace kdlab {
 namespace {

@@ -4,11 +4,11 @@
 #include <format>
 #include <optional>
 
-#include "datasets/brat.h"
-#include "datasets/conll.h"
-#include "datasets/input_error.h"
-#include "datasets/jsonl.h"
-#include "datasets/text.h"
+#include "datasets/formats/brat.h"
+#include "datasets/formats/conll.h"
+#include "datasets/formats/jsonl.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

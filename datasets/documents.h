@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "datasets/problems.h"
+#include "datasets/io/problems.h"
 #include "datasets/sentence.h"
 
 namespace kdlab {

@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-#include "datasets/text.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

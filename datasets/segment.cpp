@@ -7,9 +7,9 @@
 #include <memory>
 #include <utility>
 
-#include "datasets/input_error.h"
-#include "datasets/input_limits.h"
-#include "datasets/text.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/input_limits.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "datasets/standoff.h"
+#include "datasets/formats/standoff.h"
 
 namespace kdlab {
 

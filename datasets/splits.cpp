@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "datasets/files.h"
-#include "datasets/text.h"
+#include "datasets/io/files.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

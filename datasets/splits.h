@@ -2,7 +2,7 @@
 
 #include "datasets/corpus.h"
 #include "datasets/documents.h"
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 

@@ -3,8 +3,8 @@
 #include <format>
 #include <map>
 
-#include "datasets/input_error.h"
-#include "datasets/text.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "datasets/text.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

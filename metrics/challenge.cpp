@@ -5,9 +5,9 @@
 #include <array>
 #include <format>
 
-#include "datasets/brat.h"
-#include "datasets/input_error.h"
-#include "datasets/text.h"
+#include "datasets/formats/brat.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "datasets/text.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

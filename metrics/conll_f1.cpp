@@ -4,8 +4,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "datasets/io/text.h"
 #include "datasets/tags.h"
-#include "datasets/text.h"
 
 namespace kdlab {
 namespace {

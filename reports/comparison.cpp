@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "reports/json.h"
 #include "reports/layout.h"
 #include "reports/subjects.h"

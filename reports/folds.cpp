@@ -4,7 +4,7 @@
 #include <format>
 #include <set>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 
 namespace kdlab {
 namespace {

@@ -4,7 +4,7 @@
 #include <format>
 #include <limits>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "reports/folds.h"
 #include "reports/layout.h"
 #include "reports/subjects.h"

@@ -5,7 +5,7 @@
 #include <memory>
 #include <set>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/sources.h"
 
 namespace kdlab {

@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/keys.h"
 #include "framework/config/layers.h"
 #include "framework/config/tables.h"

@@ -5,8 +5,8 @@
 #include <format>
 #include <optional>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/tables.h"
 
 namespace kdlab {

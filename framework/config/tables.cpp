@@ -5,7 +5,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/layers.h"
 
 namespace kdlab {

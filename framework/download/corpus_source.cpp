@@ -1,10 +1,10 @@
 #include <format>
 #include <iostream>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/file_hash.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/environment.h"
-#include "framework/download/file_hash.h"
 #include "framework/download/http.h"
 #include "framework/download/official_corpus.h"
 #include "framework/download/sources.h"

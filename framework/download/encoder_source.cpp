@@ -2,9 +2,9 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
-#include "framework/download/file_hash.h"
+#include "datasets/io/file_hash.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/hub.h"
 #include "framework/download/sources.h"
 

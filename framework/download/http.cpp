@@ -11,8 +11,8 @@
 #include <iostream>
 #include <memory>
 
+#include "datasets/io/file_hash.h"
 #include "framework/download/environment.h"
-#include "framework/download/file_hash.h"
 
 namespace kdlab {
 namespace {

@@ -7,8 +7,8 @@
 #include <fstream>
 #include <iostream>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/environment.h"
 
 namespace kdlab {

@@ -7,7 +7,7 @@
 
 #include <cstdlib>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

@@ -5,8 +5,8 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/encoder/safetensors_header.h"
 
 namespace kdlab {

@@ -5,7 +5,7 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

@@ -15,5 +15,4 @@ if(TORCH_CUDA_LIBRARY)
   target_link_libraries(kdlab_kernels PUBLIC -Wl,--push-state,--no-as-needed ${TORCH_CUDA_LIBRARY} -Wl,--pop-state)
 endif()
 
-target_sources(kdlab_kernels PRIVATE simd/loops.cpp)
 set_source_files_properties(simd/loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-DNDEBUG")

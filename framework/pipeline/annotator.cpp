@@ -1,7 +1,7 @@
 #include "framework/pipeline/annotator.h"
 
-#include "datasets/input_limits.h"
-#include "framework/labellers/pairs.h"
+#include "datasets/io/input_limits.h"
+#include "framework/models/pairs.h"
 
 namespace kdlab {
 

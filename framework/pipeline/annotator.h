@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "framework/encoder/compute.h"
-#include "framework/labellers/labeller.h"
+#include "framework/models/labeller.h"
 
 namespace kdlab {
 

@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "framework/config/experiment.h"
-#include "framework/labellers/dictionary.h"
-#include "framework/labellers/interrupt.h"
+#include "framework/models/dictionary.h"
+#include "framework/models/interrupt.h"
 #include "framework/pipeline/annotator.h"
 #include "framework/store/claim.h"
 #include "framework/store/run_folder.h"

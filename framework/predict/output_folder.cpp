@@ -3,9 +3,9 @@
 #include <format>
 #include <fstream>
 
-#include "datasets/input_error.h"
-#include "datasets/text.h"
-#include "framework/download/file_hash.h"
+#include "datasets/io/file_hash.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {

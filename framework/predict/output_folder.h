@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "datasets/sentence.h"
 
 namespace kdlab {

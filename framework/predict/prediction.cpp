@@ -5,12 +5,12 @@
 #include <format>
 #include <ostream>
 
-#include "datasets/brat.h"
 #include "datasets/documents.h"
-#include "datasets/input_error.h"
-#include "datasets/jsonl.h"
-#include "datasets/text.h"
-#include "framework/download/file_hash.h"
+#include "datasets/formats/brat.h"
+#include "datasets/formats/jsonl.h"
+#include "datasets/io/file_hash.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 #include "framework/predict/output_folder.h"
 #include "framework/predict/text_stream.h"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "datasets/input_limits.h"
-#include "datasets/text.h"
+#include "datasets/io/input_limits.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 

@@ -7,7 +7,7 @@
 
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/store/schema.h"
 
 namespace kdlab {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
 #include "framework/store/scenario_file.h"

@@ -7,7 +7,7 @@
 #include <set>
 #include <span>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/store/run_folder.h"
 
 namespace kdlab {

@@ -4,7 +4,7 @@
 #include <array>
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

@@ -1,1 +1,1 @@
-kdlab_library(sweep kdlab::store kdlab::download)
+kdlab_library(sweep kdlab::launch)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <format>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/sources.h"
 #include "framework/sweep/journal.h"
 

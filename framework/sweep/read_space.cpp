@@ -5,7 +5,7 @@
 
 #include "framework/config/experiment.h"
 #include "framework/config/keys.h"
-#include "framework/sweep/table_reader.h"
+#include "framework/config/table_reader.h"
 
 namespace kdlab {
 namespace {

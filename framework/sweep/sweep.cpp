@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
+#include "framework/launch/run_pool.h"
 #include "framework/sweep/journal.h"
 #include "framework/sweep/referee.h"
-#include "framework/sweep/run_pool.h"
 
 namespace kdlab {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "framework/sweep/launcher.h"
+#include "framework/launch/launcher.h"
 #include "framework/sweep/plan.h"
 #include "framework/sweep/trial.h"
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
+#include "framework/config/table_reader.h"
 #include "framework/sweep/read_space.h"
-#include "framework/sweep/table_reader.h"
 
 namespace kdlab {
 

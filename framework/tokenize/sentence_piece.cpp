@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

@@ -3,8 +3,8 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/tokenize/sentence_piece.h"
 #include "framework/tokenize/word_piece.h"
 

@@ -11,8 +11,8 @@
 #include <sstream>
 #include <unordered_map>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "framework/config/signature.h"
 
 namespace kdlab {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab {
 namespace {

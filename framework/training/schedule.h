@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/config/config.h"
-#include "framework/labellers/example.h"
+#include "framework/models/example.h"
 
 namespace kdlab {
 

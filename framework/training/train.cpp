@@ -5,9 +5,9 @@
 #include <format>
 #include <iostream>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "datasets/reorder.h"
-#include "framework/labellers/interrupt.h"
+#include "framework/models/interrupt.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/progress.h"
 #include "framework/training/schedule.h"

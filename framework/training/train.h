@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/labellers/neural_labeller.h"
+#include "framework/models/neural_labeller.h"
 #include "framework/store/labeller_folder.h"
 
 namespace kdlab {

@@ -1,10 +1,10 @@
-#include "datasets/brat.h"
+#include "datasets/formats/brat.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <format>
 
-#include "datasets/input_limits.h"
+#include "datasets/io/input_limits.h"
 #include "tests/support/random_sentences.h"
 #include "tests/support/refusal.h"
 #include "tests/support/support.h"

@@ -2,7 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "datasets/tags.h"
 
 namespace kdlab::test {

@@ -1,8 +1,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "datasets/conll.h"
-#include "datasets/jsonl.h"
+#include "datasets/formats/conll.h"
+#include "datasets/formats/jsonl.h"
 #include "tests/support/random_sentences.h"
 #include "tests/support/refusal.h"
 

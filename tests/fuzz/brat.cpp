@@ -1,12 +1,12 @@
 // The input is a text and its annotations, separated by a form feed.
 
-#include "datasets/brat.h"
+#include "datasets/formats/brat.h"
 
 #include <cstdlib>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 #include "datasets/iob.h"
-#include "datasets/text.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

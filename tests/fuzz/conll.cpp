@@ -1,9 +1,9 @@
-#include "datasets/conll.h"
+#include "datasets/formats/conll.h"
 
 #include <cstdlib>
 
-#include "datasets/input_error.h"
-#include "datasets/text.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

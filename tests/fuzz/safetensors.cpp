@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/encoder/safetensors_header.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab {

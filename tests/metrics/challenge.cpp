@@ -6,10 +6,10 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <sstream>
 
-#include "datasets/files.h"
+#include "datasets/formats/standoff.h"
+#include "datasets/io/files.h"
+#include "datasets/io/text.h"
 #include "datasets/iob.h"
-#include "datasets/standoff.h"
-#include "datasets/text.h"
 #include "metrics/survey.h"
 #include "tests/support/random_sentences.h"
 #include "tests/support/refusal.h"

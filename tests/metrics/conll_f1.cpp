@@ -4,7 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <sstream>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab::test {

@@ -2,7 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "framework/store/database.h"
 #include "tests/reports/stored_runs.h"
 

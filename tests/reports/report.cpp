@@ -5,7 +5,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "reports/table.h"
 #include "tests/reports/stored_runs.h"
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "framework/store/database.h"
 
 namespace kdlab::test {

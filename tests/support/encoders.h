@@ -1,6 +1,6 @@
 #pragma once
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/sources.h"
 #include "tests/support/support.h"
 #include "tests/support/variable.h"

@@ -3,7 +3,7 @@
 #include <format>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab::test {

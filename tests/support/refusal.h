@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 
 namespace kdlab::test {
 

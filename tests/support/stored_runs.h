@@ -2,7 +2,7 @@
 
 // Runs made without a worker, for the tests of what stores and reads them.
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
 

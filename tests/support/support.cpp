@@ -5,7 +5,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 
 namespace kdlab::test {
 

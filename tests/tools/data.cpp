@@ -2,8 +2,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
-#include "datasets/brat.h"
-#include "datasets/files.h"
+#include "datasets/formats/brat.h"
+#include "datasets/io/files.h"
 #include "tests/support/random_sentences.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab::test {

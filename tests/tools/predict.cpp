@@ -1,9 +1,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "datasets/brat.h"
-#include "datasets/files.h"
-#include "datasets/jsonl.h"
+#include "datasets/formats/brat.h"
+#include "datasets/formats/jsonl.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab::test {

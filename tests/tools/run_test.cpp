@@ -11,7 +11,7 @@
 #include <sstream>
 #include <thread>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/child.h"
 #include "tests/support/stored_runs.h"
 #include "tests/support/support.h"

@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "datasets/files.h"
-#include "framework/labellers/neural_labeller.h"
+#include "datasets/io/files.h"
+#include "framework/models/neural_labeller.h"
 #include "framework/training/optimiser.h"
 #include "tools/benchmark/workload.h"
 #include "tools/cli/command.h"

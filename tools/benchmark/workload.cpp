@@ -3,8 +3,8 @@
 #include <iostream>
 #include <set>
 
-#include "datasets/input_error.h"
-#include "framework/labellers/neural_labeller.h"
+#include "datasets/io/input_error.h"
+#include "framework/models/neural_labeller.h"
 #include "tools/cli/command.h"
 
 namespace kdlab {

@@ -3,7 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "framework/labellers/example.h"
+#include "framework/models/example.h"
 
 namespace kdlab {
 

@@ -4,7 +4,7 @@
 #include <format>
 #include <iostream>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "tools/cli/command.h"
 
 namespace kdlab {

@@ -8,8 +8,8 @@
 #include <iostream>
 #include <map>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "metrics/bootstrap.h"
 #include "reports/grid.h"
 #include "tools/cli/command.h"

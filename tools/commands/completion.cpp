@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tools/cli/command.h"
 
 namespace kdlab {

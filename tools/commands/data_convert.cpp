@@ -3,12 +3,12 @@
 #include <iostream>
 #include <map>
 
-#include "datasets/brat.h"
-#include "datasets/conll.h"
-#include "datasets/files.h"
-#include "datasets/jsonl.h"
+#include "datasets/formats/brat.h"
+#include "datasets/formats/conll.h"
+#include "datasets/formats/jsonl.h"
+#include "datasets/io/files.h"
+#include "datasets/io/text.h"
 #include "datasets/splits.h"
-#include "datasets/text.h"
 #include "tools/cli/text_options.h"
 
 namespace kdlab {

@@ -1,8 +1,8 @@
 #include <format>
 #include <iostream>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/tables.h"
 #include "tools/cli/command.h"
 

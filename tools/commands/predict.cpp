@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
+#include "framework/launch/launcher.h"
 #include "framework/predict/trained_model.h"
-#include "framework/sweep/launcher.h"
 #include "tools/cli/predict_options.h"
 
 namespace kdlab {

@@ -5,12 +5,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
+#include "framework/launch/launcher.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
 #include "framework/store/run_json.h"
-#include "framework/sweep/launcher.h"
 #include "reports/table.h"
 #include "tools/cli/command.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/tables.h"
 #include "framework/store/run_json.h"
 #include "reports/grid.h"

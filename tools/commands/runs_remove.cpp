@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "tools/cli/results.h"
 
 namespace kdlab::runs_remove {

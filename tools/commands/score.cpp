@@ -4,9 +4,9 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "datasets/conll.h"
-#include "datasets/input_error.h"
-#include "datasets/text.h"
+#include "datasets/formats/conll.h"
+#include "datasets/io/input_error.h"
+#include "datasets/io/text.h"
 #include "metrics/challenge.h"
 #include "tools/cli/command.h"
 

@@ -3,8 +3,8 @@
 #include <format>
 #include <iostream>
 
-#include "datasets/input_error.h"
-#include "framework/labellers/interrupt.h"
+#include "datasets/io/input_error.h"
+#include "framework/models/interrupt.h"
 #include "framework/pipeline/annotator.h"
 #include "framework/predict/prediction.h"
 #include "framework/predict/trained_model.h"

@@ -1,4 +1,4 @@
-#include "framework/labellers/interrupt.h"
+#include "framework/models/interrupt.h"
 #include "framework/pipeline/experiment.h"
 #include "tools/cli/command.h"
 

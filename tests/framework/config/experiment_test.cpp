@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/config/keys.h"
 #include "framework/config/signature.h"
 #include "framework/config/tables.h"

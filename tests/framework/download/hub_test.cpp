@@ -7,8 +7,8 @@
 #include <future>
 #include <map>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/download/sources.h"
 #include "tests/framework/download/local_server.h"
 #include "tests/support/support.h"

@@ -3,8 +3,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/encoder/encoder.h"
 #include "tests/support/support.h"
 

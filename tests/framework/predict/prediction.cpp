@@ -4,9 +4,9 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <sstream>
 
-#include "datasets/brat.h"
-#include "datasets/files.h"
-#include "datasets/text.h"
+#include "datasets/formats/brat.h"
+#include "datasets/io/files.h"
+#include "datasets/io/text.h"
 #include "framework/predict/text_stream.h"
 #include "framework/predict/trained_model.h"
 #include "tests/support/random_sentences.h"

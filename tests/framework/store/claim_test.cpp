@@ -2,7 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/child.h"
 #include "tests/support/support.h"
 

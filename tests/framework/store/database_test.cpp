@@ -9,7 +9,7 @@
 #include <list>
 #include <nlohmann/json.hpp>
 
-#include "datasets/input_error.h"
+#include "datasets/io/input_error.h"
 #include "framework/store/housekeeping.h"
 #include "framework/store/run_json.h"
 #include "tests/support/child.h"

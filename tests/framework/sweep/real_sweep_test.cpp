@@ -4,10 +4,10 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
+#include "framework/launch/launcher.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
-#include "framework/sweep/launcher.h"
 #include "tests/framework/sweep/slurm_cluster.h"
 
 namespace kdlab {

@@ -12,7 +12,7 @@
 #include <random>
 #include <set>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "tests/support/support.h"
 
 namespace kdlab {

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "tests/framework/sweep/background.h"
+#include "tests/support/background.h"
 #include "tests/support/support.h"
 #include "tests/support/variable.h"
 

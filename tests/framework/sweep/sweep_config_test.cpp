@@ -5,8 +5,8 @@
 #include <catch2/matchers/catch_matchers_exception.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "datasets/input_error.h"
-#include "framework/sweep/slurm_config.h"
+#include "datasets/io/input_error.h"
+#include "framework/launch/slurm_config.h"
 #include "tests/support/support.h"
 
 namespace kdlab {

@@ -9,7 +9,7 @@
 #include <set>
 #include <sstream>
 
-#include "datasets/files.h"
+#include "datasets/io/files.h"
 #include "framework/store/database.h"
 #include "tests/support/support.h"
 

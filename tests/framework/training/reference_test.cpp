@@ -3,7 +3,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
-#include "framework/labellers/neural_labeller.h"
+#include "framework/models/neural_labeller.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/schedule.h"
 #include "tests/support/encoders.h"

@@ -6,8 +6,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <set>
 
-#include "datasets/files.h"
-#include "datasets/input_error.h"
+#include "datasets/io/files.h"
+#include "datasets/io/input_error.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/plan.h"
 #include "framework/training/schedule.h"

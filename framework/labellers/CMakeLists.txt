@@ -1,1 +1,0 @@
-kdlab_library(labellers kdlab::encoder kdlab::tokenize kdlab::store)

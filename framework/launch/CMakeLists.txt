@@ -1,0 +1,1 @@
+kdlab_library(launch kdlab::store)

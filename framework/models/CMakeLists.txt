@@ -1,0 +1,1 @@
+kdlab_library(models kdlab::encoder kdlab::tokenize kdlab::store)
