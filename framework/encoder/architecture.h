@@ -22,7 +22,7 @@ struct Architecture {
   int token_types = 0;
   double epsilon = 0;
 
-  /// The longest sequence, with its opening and closing pieces.
+  /// The longest sequence, with its CLS and SEP tokens.
   int longest() const { return positions - first_position; }
 };
 

@@ -30,7 +30,7 @@ Compute set_up_compute(const ComputeConfig& config) {
   // Otherwise every large tensor is mapped afresh, and a step spends its time on page faults.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, -1);
-  // oneDNN keeps the code for 1,024 shapes of product. Nearly every batch has a new number of rows, so that
+  // oneDNN keeps the code for 1,024 shapes of matmul. Nearly every batch has a new number of rows, so that
   // cache would grow by hundreds of megabytes.
   setenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128", 0);
 
@@ -45,8 +45,8 @@ Compute set_up_compute(const ComputeConfig& config) {
   Compute compute{.device = gpu ? at::kCUDA : at::kCPU, .kernels = gpu ? &plain_kernels() : &tuned_kernels()};
   compute.training = precision_named(config.precision, bf16 ? Precision::bf16 : Precision::fp32);
   compute.prediction = precision_named(config.prediction, compute.training);
-  if (!bf16 && (compute.training == Precision::bf16 || compute.prediction == Precision::bf16)) {
-    throw InputError("this processor has no bf16 arithmetic: ask for \"fp32\" or \"auto\" in [compute]");
+  if (gpu && !bf16 && (compute.training == Precision::bf16 || compute.prediction == Precision::bf16)) {
+    throw InputError("this GPU has no bf16 arithmetic: ask for \"fp32\" or \"auto\" in [compute]");
   }
   if (gpu && compute.prediction == Precision::int8)
     throw InputError("compute.prediction = \"int8\" needs the CPU");

@@ -21,19 +21,19 @@ void WordEmbeddings::open(const std::vector<int>& ids, const Tensor& added) {
 
 Tensor WordEmbeddings::operator()(const std::vector<int>& ids) const {
   std::vector<int> in_table;
-  std::vector<int> open_places;
+  std::vector<int> open_positions;
   std::vector<int> open_slots;
-  for (int place = 0; place < std::ssize(ids); ++place) {
-    const int slot = slots_.at(ids[place]);
-    in_table.push_back(slot < 0 ? ids[place] : 0);
+  for (int position = 0; position < std::ssize(ids); ++position) {
+    const int slot = slots_.at(ids[position]);
+    in_table.push_back(slot < 0 ? ids[position] : 0);
     if (slot < 0) continue;
-    open_places.push_back(place);
+    open_positions.push_back(position);
     open_slots.push_back(slot);
   }
   Tensor rows =
       table_.index_select(0, at::tensor(in_table)).to(compute_.device, at::kFloat, /*non_blocking=*/true);
   if (open_slots.empty()) return rows;
-  return rows.index_copy_(0, compute_.indices(open_places),
+  return rows.index_copy_(0, compute_.indices(open_positions),
                           open_.working.index_select(0, compute_.indices(open_slots)));
 }
 

@@ -8,18 +8,18 @@
 namespace kdlab {
 namespace {
 
-// Queries, keys and values come from one product, whose tensors are named with this in place of the three.
+// Queries, keys and values come from one matmul, whose tensors are named with this in place of the three.
 constexpr std::string_view fused = "qkv";
 constexpr std::array<std::string_view, 3> unfused{"query", "key", "value"};
 constexpr auto word_table = "embeddings.word_embeddings.weight";
 
 /// The names under which a parameter's equal parts are stored.
 std::vector<std::string> stored_names(const std::string& name) {
-  const auto place = name.find(fused);
-  if (place == std::string::npos) return {name};
+  const auto position = name.find(fused);
+  if (position == std::string::npos) return {name};
   std::vector<std::string> names;
   names.reserve(unfused.size());
-  for (const auto part : unfused) names.push_back(std::string(name).replace(place, fused.size(), part));
+  for (const auto part : unfused) names.push_back(std::string(name).replace(position, fused.size(), part));
   return names;
 }
 
@@ -56,9 +56,9 @@ void Encoder::prepare_training(double dropout) {
   row_type_ = row_type(compute_.training);
   for (Parameter* parameter : parameters()) make_working(*parameter);
   for (Layer& layer : layers_) {
-    for (Affine* product : {&layer.qkv, &layer.mix, &layer.up, &layer.down}) {
-      product->packed.reset();
-      make_working(product->weight, row_type_);
+    for (Affine* matmul : {&layer.qkv, &layer.attention_output, &layer.up, &layer.down}) {
+      matmul->packed.reset();
+      make_working(matmul->weight, row_type_);
     }
   }
 }
@@ -68,8 +68,8 @@ void Encoder::prepare_prediction(Precision precision) {
   row_type_ = row_type(precision);
   for (Parameter* parameter : parameters()) make_working(*parameter);
   for (Layer& layer : layers_) {
-    for (Affine* product : {&layer.qkv, &layer.mix, &layer.up, &layer.down}) {
-      product->packed = compute_.kernels->pack(product->weight.value, precision);
+    for (Affine* matmul : {&layer.qkv, &layer.attention_output, &layer.up, &layer.down}) {
+      matmul->packed = compute_.kernels->pack(matmul->weight.value, precision);
     }
   }
 }
@@ -90,8 +90,8 @@ Tensor Encoder::embed(const Batch& batch) const {
   for (int s = 0; s < batch.packing.sequences(); ++s) {
     for (int i = 0; i < batch.packing.length(s); ++i) positions.push_back(architecture_.first_position + i);
   }
-  const Tensor places = positions_.working.index_select(0, compute_.indices(positions)) + types_.working[0];
-  return at::dropout(add_norm(words_(batch.ids), places, embedding_norm_, 0), dropout_, true).to(row_type_);
+  const Tensor offsets = positions_.working.index_select(0, compute_.indices(positions)) + types_.working[0];
+  return at::dropout(add_norm(words_(batch.ids), offsets, embedding_norm_, 0), dropout_, true).to(row_type_);
 }
 
 Tensor Encoder::apply(const Layer& layer, Tensor states, const Packing& packing, const Tensor& wanted) const {
@@ -101,21 +101,21 @@ Tensor Encoder::apply(const Layer& layer, Tensor states, const Packing& packing,
     states = states.index_select(0, wanted);
     attended = attended.index_select(0, wanted);
   }
-  states = add_norm(dense(attended, layer.mix), states, layer.mix_norm, dropout_);
+  states = add_norm(dense(attended, layer.attention_output), states, layer.attention_norm, dropout_);
   return add_norm(dense(kernels.gelu(dense(states, layer.up)), layer.down), states, layer.down_norm,
                   dropout_);
 }
 
-Tensor Encoder::forward(const Batch& batch, int spared) const {
-  const int last = architecture_.layers - spared - 1;
+Tensor Encoder::forward(const Batch& batch, int top_layers) const {
+  const int last = architecture_.layers - top_layers - 1;
   Tensor states = embed(batch);
   for (const Layer& layer : std::span(layers_).first(last)) states = apply(layer, states, batch.packing);
   return apply(layers_[last], states, batch.packing, compute_.indices(batch.rows));
 }
 
-Tensor Encoder::finish(const Tensor& states, const Packing& packing, int spared) const {
+Tensor Encoder::finish(const Tensor& states, const Packing& packing, int top_layers) const {
   Tensor rows = states.to(row_type_);
-  for (const Layer& layer : std::span(layers_).last(spared)) rows = apply(layer, rows, packing);
+  for (const Layer& layer : std::span(layers_).last(top_layers)) rows = apply(layer, rows, packing);
   return rows;
 }
 

@@ -5,7 +5,7 @@
 
 namespace kdlab {
 
-/// Sequences of piece ids, packed, and the places whose final states are wanted.
+/// Sequences of piece ids, packed, and the positions whose final states are wanted.
 struct Batch {
   std::vector<int> ids;
   Packing packing;
@@ -22,11 +22,11 @@ class Encoder {
   void prepare_training(double dropout);
   void prepare_prediction(Precision precision);
 
-  /// [batch.rows, width], below the top `spared` layers. The last layer that runs computes its products for
-  /// those rows alone.
-  Tensor forward(const Batch& batch, int spared = 0) const;
-  /// Takes packed sequences of states through the layers that forward() spared.
-  Tensor finish(const Tensor& states, const Packing& packing, int spared) const;
+  /// [batch.rows, width], below the `top_layers` highest layers. The last layer that runs computes its
+  /// matmuls for those rows alone.
+  Tensor forward(const Batch& batch, int top_layers = 0) const;
+  /// Takes packed sequences of states through the top layers that forward() left out.
+  Tensor finish(const Tensor& states, const Packing& packing, int top_layers) const;
 
   /// Keeps training from the lowest so many layers and from the position, type and norm of the embeddings.
   void freeze_below(int layers);
@@ -46,8 +46,10 @@ class Encoder {
     std::unique_ptr<PackedWeight> packed;
   };
   struct Layer {
-    Affine qkv, mix, mix_norm, up, down, down_norm;
-    std::array<Affine*, 6> parts() { return {&qkv, &mix, &mix_norm, &up, &down, &down_norm}; }
+    Affine qkv, attention_output, attention_norm, up, down, down_norm;
+    std::array<Affine*, 6> parts() {
+      return {&qkv, &attention_output, &attention_norm, &up, &down, &down_norm};
+    }
   };
 
   Tensor dense(const Tensor& rows, const Affine& layer) const;

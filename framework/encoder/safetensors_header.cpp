@@ -19,7 +19,7 @@ StoredTensor parse_stored_tensor(const std::string& name, const nlohmann::json& 
       {"I32", 4}, {"I16", 2}, {"I8", 1},  {"U8", 1},   {"BOOL", 1}};
   const auto count = [&](const nlohmann::json& number) {
     if (!number.is_number_unsigned() || number.get<std::uint64_t>() >> 48 != 0) {
-      throw InputError(std::format("tensor {} has an impossible shape or place", name));
+      throw InputError(std::format("tensor {} has an impossible shape or offset", name));
     }
     return number.get<std::size_t>();
   };
@@ -52,19 +52,19 @@ std::map<std::string, StoredTensor> parse_safetensors_header(std::string_view fi
   }
   std::size_t end = sizeof length + length;
   std::map<std::string, StoredTensor> tensors;
-  std::vector<std::pair<std::size_t, std::size_t>> places;
+  std::vector<std::pair<std::size_t, std::size_t>> ranges;
   try {
     const auto header = nlohmann::json::parse(file.substr(sizeof length, length));
     for (const auto& [name, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
       if (name == "__metadata__") continue;
       const StoredTensor& tensor = tensors[name] = parse_stored_tensor(name, entry, end);
-      places.emplace_back(tensor.offset, tensor.size);
+      ranges.emplace_back(tensor.offset, tensor.size);
     }
   } catch (const nlohmann::json::exception& error) {
     throw InputError(std::format("its header is malformed: {}", error.what()));
   }
-  std::ranges::sort(places);
-  for (const auto& [offset, size] : places) {
+  std::ranges::sort(ranges);
+  for (const auto& [offset, size] : ranges) {
     if (offset != end) throw InputError("its tensors overlap or leave a gap");
     end += size;
   }

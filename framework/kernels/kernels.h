@@ -10,7 +10,7 @@ namespace kdlab {
 
 using at::Tensor;
 
-/// int8 applies to the products of prediction alone.
+/// int8 applies to the matmuls of prediction alone.
 enum class Precision { fp32, bf16, int8 };
 
 /// A weight. The optimiser keeps `working` equal to `value`.
@@ -71,7 +71,7 @@ const Kernels& plain_kernels();
 /// For the CPU, on oneDNN and Highway.
 const Kernels& tuned_kernels();
 
-/// Whether this processor multiplies bf16 natively.
+/// Whether this processor multiplies bf16 natively. On others the tuned kernels emulate it, at fp32's speed.
 bool cpu_has_bf16();
 
 }  // namespace kdlab

@@ -37,11 +37,11 @@ Tensor attention(const Tensor& qkv, const Packing& packing, int heads, double dr
   for (int s = 0; s < count; ++s) {
     for (int i = 0; i < packing.length(s); ++i) indices.push_back(int64_t{s} * longest + i);
   }
-  const Tensor places = at::tensor(indices).to(qkv.device(), at::kLong, /*non_blocking=*/true);
+  const Tensor positions = at::tensor(indices).to(qkv.device(), at::kLong, /*non_blocking=*/true);
   const Tensor real =
-      at::zeros({count * longest}, qkv.options().dtype(at::kBool)).index_fill_(0, places, true);
+      at::zeros({count * longest}, qkv.options().dtype(at::kBool)).index_fill_(0, positions, true);
   const auto parts = at::zeros({count * longest, qkv.size(1)}, qkv.options())
-                         .index_copy(0, places, qkv)
+                         .index_copy(0, positions, qkv)
                          .view({count, longest, 3, heads, -1})
                          .permute({2, 0, 3, 1, 4})
                          .unbind();  // each [sequence, head, row, feature]
@@ -49,7 +49,7 @@ Tensor attention(const Tensor& qkv, const Packing& packing, int heads, double dr
                                           dropout)
       .transpose(1, 2)
       .reshape({count * longest, -1})
-      .index_select(0, places);
+      .index_select(0, positions);
 }
 
 Tensor add_norm(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,

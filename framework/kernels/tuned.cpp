@@ -1,4 +1,4 @@
-// The tuned operations as autograd functions, over the SIMD loops and oneDNN's products.
+// The tuned operations as autograd functions, over the SIMD loops and oneDNN's matmuls.
 
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "framework/kernels/matmul.h"
 #include "framework/kernels/parallel.h"
-#include "framework/kernels/products.h"
 
 namespace kdlab {
 namespace tuned {
@@ -35,7 +35,7 @@ struct Linear : Function<Linear> {
   static Tensor forward(AutogradContext* context, const Tensor& rows, const Tensor& weight,
                         const Tensor& bias) {
     context->save_for_backward({rows, weight});
-    return matrix_product(rows, weight.t(), bias);
+    return onednn_matmul(rows, weight.t(), bias);
   }
 
   static Tensors backward(AutogradContext* context, const Tensors& gradients) {
@@ -49,8 +49,8 @@ struct Linear : Function<Linear> {
       });
       result[2] = sums.sum(0);
     }
-    if (context->needs_input_grad(1)) result[1] = matrix_product(d_out.t(), saved[0]);
-    if (context->needs_input_grad(0)) result[0] = matrix_product(d_out, saved[1]);
+    if (context->needs_input_grad(1)) result[1] = onednn_matmul(d_out.t(), saved[0]);
+    if (context->needs_input_grad(0)) result[0] = onednn_matmul(d_out, saved[1]);
     return result;
   }
 };

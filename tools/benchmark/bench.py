@@ -53,7 +53,7 @@ def describe(name: str, row: dict[str, Any]) -> str:
     if "tokens_per_second" not in row:
         return f"{ratio}  {row['seconds']:.3f} s against {row['peer_seconds']:.3f} s, {row['peer']}"
     return (
-        f"{ratio}  {row['tokens_per_second']:.0f} tokens/s ({row['share_of_limit']:.0%} of the product limit)"
+        f"{ratio}  {row['tokens_per_second']:.0f} tokens/s ({row['share_of_limit']:.0%} of the matmul limit)"
         f" in {row['peak_megabytes']:.0f} MB against {row['peer_tokens_per_second']:.0f}"
         f" in {row['peer_peak_megabytes']:.0f} MB, {row['peer']}"
     )

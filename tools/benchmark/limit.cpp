@@ -1,4 +1,4 @@
-// The speed at which oneDNN does the encoder's matrix products and nothing else.
+// The speed at which oneDNN does the encoder's matmuls and nothing else.
 
 #include <chrono>
 #include <cstring>
@@ -13,7 +13,7 @@ namespace {
 
 /// The least time of [rows, in] x [in, out], with the weights in cache and in the layout that oneDNN likes
 /// best.
-double product_seconds(int64_t rows, int64_t in, int64_t out, const std::string& precision) {
+double matmul_seconds(int64_t rows, int64_t in, int64_t out, const std::string& precision) {
   using enum dnnl::memory::data_type;
   using Layout = dnnl::memory::format_tag;
   const bool int8 = precision == "int8";
@@ -30,11 +30,11 @@ double product_seconds(int64_t rows, int64_t in, int64_t out, const std::string&
     std::memset(operand.get_data_handle(), 0x3c,
                 operand.get_desc().get_size());  // about 0.01 in both float types
   }
-  const dnnl::matmul product(plan);
+  const dnnl::matmul matmul(plan);
   auto least = std::chrono::duration<double>::max();
   for (int repeat = 0; repeat < 30; ++repeat) {
     const auto start = std::chrono::steady_clock::now();
-    product.execute(stream, operands);
+    matmul.execute(stream, operands);
     stream.wait();
     least = std::min<decltype(least)>(least, std::chrono::steady_clock::now() - start);
   }
@@ -45,7 +45,7 @@ void print_limit(const po::variables_map& values) {
   const Architecture shape = read_architecture(values["encoder"].as<std::string>());
   const int rows = values["rows"].as<int>();
   const auto seconds = [&](int in, int out) {
-    return product_seconds(rows, in, out, values["precision"].as<std::string>());
+    return matmul_seconds(rows, in, out, values["precision"].as<std::string>());
   };
   const double layer = seconds(shape.width, 3 * shape.width) + seconds(shape.width, shape.width) +
                        seconds(shape.width, shape.inner_width) + seconds(shape.inner_width, shape.width);
@@ -55,7 +55,7 @@ void print_limit(const po::variables_map& values) {
 const Registration limit_command({
     .name = "limit",
     .usage = "ENCODER --precision P --rows N",
-    .summary = "Print the tokens per second of a forward pass that was matrix products alone",
+    .summary = "Print the tokens per second of a forward pass that was matmuls alone",
     .example = "kdlab-benchmark limit FOLDER --precision bf16 --rows 1000",
     .declare =
         [](Options& options) {

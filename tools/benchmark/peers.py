@@ -53,9 +53,9 @@ def fastest(
     if all(len(settings) == 1 for settings in choices):
         return with_settings(program, best)
     least = time(with_settings(program, best))
-    for place, settings in enumerate(choices):
+    for index, settings in enumerate(choices):
         for setting in settings[1:]:
-            trial = [*best[:place], setting, *best[place + 1 :]]
+            trial = [*best[:index], setting, *best[index + 1 :]]
             if (taken := time(with_settings(program, trial))) < least:
                 best, least = trial, taken
     return with_settings(program, best)

@@ -69,7 +69,7 @@ class Bench:
             }
             memory = {"peak_megabytes": ours.peak_megabytes(), "peer_peak_megabytes": theirs.peak_megabytes()}
         limits += [float(limit.output()) for _ in range(4)]  # each is so brief that other load can spoil it
-        # Training multiplies three times as much: the two gradients each cost what the forward product does.
+        # Training multiplies three times as much: the two gradients each cost what the forward matmul does.
         most = max(limits) / (3 if job == "train" else 1)
         rounds = zip(*times.values(), strict=True)
         times[""] = [(sum(a for a, _ in pairs), sum(b for _, b in pairs)) for pairs in rounds]

@@ -10,8 +10,8 @@
 namespace kdlab {
 namespace {
 
-/// Batches from evenly spaced places among the examples sorted by length: the least padding that a peer can
-/// get.
+/// Batches from evenly spaced positions among the examples sorted by length: the least padding that a peer
+/// can get.
 std::vector<Examples> grouped_batches(Examples examples, int count) {
   const int size = TrainingConfig().batch_size;
   if (examples.size() < size) throw InputError("the corpus does not fill a batch");

@@ -151,9 +151,9 @@ void attention_backward(const Head& head, const void* d_out, void* d_qkv) {
   const Matrix queries = read_head<T>(head, head.qkv, 0, 3, space);
   const Matrix keys = read_head<T>(head, head.qkv, 1, 3, space);
   const Matrix values = read_head<T>(head, head.qkv, 2, 3, space);
-  const Matrix d_mixed = read_head<T>(head, d_out, 0, 1, space);
+  const Matrix d_attended = read_head<T>(head, d_out, 0, 1, space);
   const Matrix weights = attention_weights(queries, keys, space);
-  const Matrix d_scores = multiply(d_mixed, transpose(values, space), space.matrix(head.length, head.length));
+  const Matrix d_scores = multiply(d_attended, transpose(values, space), space.matrix(head.length, head.length));
   drop_weights(head, d_scores);
   const Floats scale = all(1 / std::sqrt(static_cast<float>(head.size)));
   for (int r = 0; r < head.length; ++r) {
@@ -171,5 +171,5 @@ void attention_backward(const Head& head, const void* d_out, void* d_qkv) {
   const Matrix result = space.matrix(head.length, head.size);
   write_head<T>(head, multiply(d_scores, keys, result), d_qkv, 0, 3);
   write_head<T>(head, multiply(d_scores.transposed(), queries, result), d_qkv, 1, 3);
-  write_head<T>(head, multiply(weights.transposed(), d_mixed, result), d_qkv, 2, 3);
+  write_head<T>(head, multiply(weights.transposed(), d_attended, result), d_qkv, 2, 3);
 }

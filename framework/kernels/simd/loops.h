@@ -57,8 +57,8 @@ struct Loops {
   void (*adamw)(Rows, const Adam&);
   /// Stores each row as low + step * code, with codes from 0 to 255.
   void (*quantize)(Rows, const void* in, std::uint8_t* codes, float* lows, float* steps);
-  /// out = (step * products + low * weight_sums) * weight_scales + bias
-  void (*dequantize)(Rows, const std::int32_t* products, const float* lows, const float* steps,
+  /// out = (step * dots + low * weight_sums) * weight_scales + bias
+  void (*dequantize)(Rows, const std::int32_t* dots, const float* lows, const float* steps,
                      const float* weight_sums, const float* weight_scales, const float* bias, void* out);
 };
 

@@ -1,4 +1,4 @@
-// Rows into 8-bit codes with a range each, and their integer products back.
+// Rows into 8-bit codes with a range each, and the integer dot products of their matmul back.
 
 template <class T>
 void quantize(Rows rows, const void* in, std::uint8_t* codes, float* lows, float* steps) {
@@ -23,15 +23,15 @@ void quantize(Rows rows, const void* in, std::uint8_t* codes, float* lows, float
 }
 
 template <class T>
-void dequantize(Rows rows, const std::int32_t* products, const float* lows, const float* steps,
+void dequantize(Rows rows, const std::int32_t* dots, const float* lows, const float* steps,
                 const float* weight_sums, const float* weight_scales, const float* bias, void* out) {
   const hn::RebindToSigned<decltype(floats)> integers;
   for (int64_t row = rows.first; row < rows.last; ++row) {
     const int64_t start = row * rows.width;
     each_vector(0, rows.width, [=, low = lows[row], step = steps[row]](int64_t i, int n) HWY_ATTR {
-      const Floats product =
-          hn::ConvertTo(floats, hn::BitCast(integers, load<float>(products, start + i, n)));
-      const Floats sum = hn::MulAdd(product, all(step), all(low) * load<float>(weight_sums, i, n));
+      const Floats dot =
+          hn::ConvertTo(floats, hn::BitCast(integers, load<float>(dots, start + i, n)));
+      const Floats sum = hn::MulAdd(dot, all(step), all(low) * load<float>(weight_sums, i, n));
       store<T>(hn::MulAdd(sum, load<float>(weight_scales, i, n), load<float>(bias, i, n)), out, start + i, n);
     });
   }

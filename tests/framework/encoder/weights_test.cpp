@@ -48,7 +48,7 @@ TEST_CASE("a missing or misshapen tensor, and another architecture, are refused 
   CHECK_THROWS_WITH(read_architecture(folder.path()), ContainsSubstring("'deberta-v2' is not supported"));
 }
 
-TEST_CASE("finishing the layers that a pass spared gives the whole pass") {
+TEST_CASE("finishing the top layers that a pass left out gives the whole pass") {
   const Architecture architecture = read_architecture(bundled("tiny-random"));
   Encoder encoder(architecture, random_weights(architecture), {});
   encoder.prepare_prediction(Precision::fp32);

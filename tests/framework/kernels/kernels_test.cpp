@@ -1,5 +1,5 @@
-// Each tuned operation against the plain one, gradients included. tests/CMakeLists.txt runs these again on
-// AVX2.
+// Each operation, tuned and plain, in fp32 and bf16, against the plain one in fp32, gradients included.
+// tests/CMakeLists.txt runs these again on AVX2.
 
 #include "framework/kernels/kernels.h"
 
@@ -27,8 +27,10 @@ const bool limited = [] {
 at::ScalarType each_type() {
   const auto type = GENERATE(at::kFloat, at::kBFloat16);
   at::manual_seed(7);
-  return cpu_has_bf16() ? type : at::kFloat;
+  return type;
 }
+
+const Kernels& each_kernels() { return GENERATE(true, false) ? tuned_kernels() : plain_kernels(); }
 
 double error_of(const Tensor& found, const Tensor& expected) {
   REQUIRE(found.sizes() == expected.sizes());
@@ -48,14 +50,21 @@ Inputs differentiate(const Operation& operation, const Kernels& kernels, Inputs 
   return results;
 }
 
-void check_agreement(const Operation& operation, Inputs inputs, at::ScalarType type) {
-  for (Tensor& input : inputs) input = input.to(type);
-  const Inputs found = differentiate(operation, tuned_kernels(), inputs, type);
-  const Inputs expected = differentiate(operation, plain_kernels(), inputs, at::kFloat);
+void check_close(const Inputs& found, const Inputs& expected, at::ScalarType type) {
+  REQUIRE(found[0].scalar_type() == type);
   for (std::size_t i = 0; i < found.size(); ++i) {
     CAPTURE(i, type);
     CHECK(error_of(found[i], expected[i]) < (type == at::kFloat ? 5e-5 : 1e-2));
   }
+}
+
+void check_agreement(const Operation& operation, Inputs inputs, at::ScalarType type) {
+  for (Tensor& input : inputs) input = input.to(type);
+  const Inputs expected = differentiate(operation, plain_kernels(), inputs, at::kFloat);
+  check_close(differentiate(operation, tuned_kernels(), inputs, type), expected, type);
+  if (type == at::kFloat) return;
+  INFO("the plain kernels");
+  check_close(differentiate(operation, plain_kernels(), inputs, type), expected, type);
 }
 
 Packing packing_of(const std::vector<int>& lengths) {
@@ -66,7 +75,9 @@ Packing packing_of(const std::vector<int>& lengths) {
 
 }  // namespace
 
-TEST_CASE("row operations match the plain ones") {
+// The name puts into the tests' log which of oneDNN's paths this machine has checked.
+TEST_CASE(cpu_has_bf16() ? "row operations match the plain ones, with native bf16 matmuls"
+                         : "row operations match the plain ones, with emulated bf16 matmuls only") {
   const auto type = each_type();
   const int rows = GENERATE(1, 37, 512);
   const int width = GENERATE(5, 67, 256);
@@ -90,7 +101,8 @@ TEST_CASE("attention matches the plain one") {
                   {at::randn({packing.starts.back(), 9 * size})}, type);
 }
 
-TEST_CASE("dropout's backward pass uses the mask of its forward pass") {
+TEST_CASE("dropout's backward pass uses the mask of its forward pass, and bf16 the mask of fp32") {
+  const Kernels& kernels = each_kernels();
   at::manual_seed(3);
   const Packing packing = packing_of({19, 4});
   const Operation attend = [&](const Kernels& k, const Inputs& in) {
@@ -100,45 +112,49 @@ TEST_CASE("dropout's backward pass uses the mask of its forward pass") {
     return k.add_norm(in[0], at::ones_like(in[0]), at::ones({54}), at::zeros({54}), 1e-5, 0.3);
   };
   for (const Operation& operation : {attend, normalise}) {
-    const Tensor x = at::randn({23, 54});
+    const Tensor x = at::randn({23, 54}).to(at::kBFloat16).to(at::kFloat);
     const Tensor step = at::randn_like(x) * 1e-2;
     const auto run = [&](const Tensor& input) {
-      return differentiate(operation, tuned_kernels(), {input}, at::kFloat);
+      return differentiate(operation, kernels, {input}, at::kFloat);
     };
     const Tensor change = (run(x + step)[0] - run(x - step)[0]) / 2;
     const Tensor weights = at::arange(change.numel()).sin().view(change.sizes()).to(at::kBFloat16);
     CHECK(error_of((run(x)[1] * step).sum(), (change * weights).sum()) < 5e-3);
+    check_close(differentiate(operation, kernels, {x}, at::kBFloat16), run(x), at::kBFloat16);
   }
 }
 
 TEST_CASE("dropout drops its share, independently, and scales the rest") {
-  at::manual_seed(5);
+  const Kernels& kernels = each_kernels();
+  const auto type = each_type();
   // With equal scores and one-hot values, the output is the dropped matrix of weights itself.
   constexpr int length = 256;
-  const Tensor qkv = at::cat({at::zeros({length, 2 * length}), at::eye(length)}, 1);
-  const auto draw = [&] { return tuned_kernels().attention(qkv, packing_of({length}), 1, 0.25) * length; };
+  const Tensor qkv = at::cat({at::zeros({length, 2 * length}), at::eye(length)}, 1).to(type);
+  const auto draw = [&] { return kernels.attention(qkv, packing_of({length}), 1, 0.25) * length; };
   const Tensor first = draw();
   const auto share = [](const Tensor& mask) { return mask.to(at::kFloat).mean().item<double>(); };
   const Tensor gone = first == 0;
   CHECK(std::abs(share(gone) - 0.25) < 0.01);
-  CHECK(std::abs(first.max().item<double>() - 4.0 / 3) < 1e-5);
+  CHECK(std::abs(first.max().item<double>() - 4.0 / 3) < (type == at::kFloat ? 1e-5 : 1e-2));
   for (const Tensor& other : {draw() == 0, gone.roll(1, 0), gone.roll(1, 1)}) {
     CHECK(std::abs(share(gone & other) - 0.0625) < 0.005);
   }
 }
 
-TEST_CASE("packed weights give the plain product") {
+TEST_CASE("packed weights give the plain matmul") {
   const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8);
   const int rows = GENERATE(1, 70, 256, 257, 511, 601);
   const int width = GENERATE(13, 256);
   at::manual_seed(9);
-  if (precision == Precision::bf16 && !cpu_has_bf16()) return;
   const Tensor x = at::randn({rows, width}).to(precision == Precision::fp32 ? at::kFloat : at::kBFloat16);
   const Tensor weight = at::randn({width + 5, width});
   const Tensor bias = at::randn({width + 5});
   CAPTURE(precision, rows, width);
-  CHECK(error_of(tuned_kernels().pack(weight, precision)->apply(x, bias),
-                 at::linear(x.to(at::kFloat), weight, bias)) < (precision == Precision::fp32 ? 1e-5 : 3e-2));
+  const Kernels& kernels = precision == Precision::int8 ? tuned_kernels() : each_kernels();
+  const Tensor found = kernels.pack(weight, precision)->apply(x, bias);
+  CHECK(found.dtype() == x.dtype());
+  CHECK(error_of(found, at::linear(x.to(at::kFloat), weight, bias)) <
+        (precision == Precision::fp32 ? 1e-5 : 3e-2));
 }
 
 TEST_CASE("the gradient norm and AdamW match the plain ones") {

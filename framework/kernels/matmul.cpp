@@ -1,4 +1,4 @@
-#include "framework/kernels/products.h"
+#include "framework/kernels/matmul.h"
 
 #include <ATen/ATen.h>
 
@@ -29,9 +29,14 @@ memory::data_type type_of(at::ScalarType type) {
     case at::kInt:
       return memory::data_type::s32;
     default:
-      TORCH_CHECK(false, "no product of ", type);
+      TORCH_CHECK(false, "no matmul of ", type);
   }
 }
+
+/// The type in which oneDNN is given operands of this type. It has no bf16 matmul for a processor without
+/// bf16. There they are widened, which is exact, and the result is rounded: the arithmetic of the other
+/// processors.
+at::ScalarType operand_type(at::ScalarType type) { return cpu_has_bf16() ? type : at::kFloat; }
 
 memory wrap(const Tensor& matrix) {
   TORCH_CHECK(matrix.is_contiguous() || matrix.t().is_contiguous());
@@ -54,7 +59,7 @@ void multiply_into(const Tensor& out, const Tensor& a, const memory& b, const Te
 
 /// oneDNN generates code for each new number of rows, so they are taken in two parts of round sizes, which
 /// recur. The parts may overlap.
-Tensor product_in_parts(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
+Tensor matmul_in_parts(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
   const int64_t rows = a.size(0);
   Tensor out = at::empty({rows, b.get_desc().get_dims()[1]}, type);
   const int64_t most = rows / 256 * 256;
@@ -65,7 +70,7 @@ Tensor product_in_parts(const Tensor& a, const memory& b, const Tensor& bias, at
   return out;
 }
 
-/// A copy of b [in, out] in the type and layout that oneDNN prefers for a product with many such rows.
+/// A copy of b [in, out] in the type and layout that oneDNN prefers for a matmul with many such rows.
 memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) {
   constexpr int rows = 1024;
   const dnnl::matmul::primitive_desc plan(
@@ -82,13 +87,16 @@ memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) 
 
 class FloatWeight : public PackedWeight {
  public:
-  FloatWeight(const Tensor& weight, at::ScalarType type) : weight_(lay_out(weight.t(), type, type)) {}
+  FloatWeight(const Tensor& weight, at::ScalarType type)
+      : type_(operand_type(type)),
+        weight_(lay_out((type_ == type ? weight : weight.to(type).to(type_)).t(), type_, type_)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
-    return product_in_parts(rows, weight_, bias, rows.scalar_type());
+    return matmul_in_parts(rows.to(type_), weight_, bias, type_).to(rows.scalar_type());
   }
 
  private:
+  at::ScalarType type_;  // of the operands
   memory weight_;
 };
 
@@ -113,12 +121,11 @@ class Int8Weight : public PackedWeight {
     each_block(rows, [&](int64_t, simd::Rows block) {
       loops.quantize(block, rows.data_ptr(), codes.data_ptr<uint8_t>(), lows.data(), steps.data());
     });
-    const Tensor products = product_in_parts(codes, weight_, {}, at::kInt);
-    Tensor out = at::empty(products.sizes(), rows.scalar_type());
+    const Tensor dots = matmul_in_parts(codes, weight_, {}, at::kInt);
+    Tensor out = at::empty(dots.sizes(), rows.scalar_type());
     each_block(out, [&](int64_t, simd::Rows block) {
-      loops.dequantize(block, products.data_ptr<int32_t>(), lows.data(), steps.data(),
-                       sums_.data_ptr<float>(), scales_.data_ptr<float>(), bias.data_ptr<float>(),
-                       out.data_ptr());
+      loops.dequantize(block, dots.data_ptr<int32_t>(), lows.data(), steps.data(), sums_.data_ptr<float>(),
+                       scales_.data_ptr<float>(), bias.data_ptr<float>(), out.data_ptr());
     });
     return out;
   }
@@ -131,12 +138,12 @@ class Int8Weight : public PackedWeight {
 
 }  // namespace
 
-Tensor matrix_product(const Tensor& a, const Tensor& b, const Tensor& bias) {
+Tensor onednn_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
   // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
-  const auto type = a.scalar_type();
+  const auto type = operand_type(a.scalar_type());
   Tensor out = at::empty({a.size(0), b.size(1)}, type);
-  multiply_into(out, a, lay_out(b, type, type), bias);
-  return out;
+  multiply_into(out, a.to(type), lay_out(b.to(type), type, type), bias);
+  return out.to(a.scalar_type());
 }
 
 std::unique_ptr<PackedWeight> pack_for_onednn(const Tensor& weight, Precision precision) {
