@@ -1,9 +1,6 @@
 #include "framework/encoder/architecture.h"
 
-#include <ATen/ATen.h>
-
 #include <format>
-#include <nlohmann/json.hpp>
 
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
@@ -11,64 +8,80 @@
 namespace kdlab {
 namespace {
 
-std::map<std::string, std::vector<int64_t>> tensor_shapes(const Architecture& a) {
-  std::map<std::string, std::vector<int64_t>> shapes{
-      {"embeddings.word_embeddings.weight", {a.vocabulary, a.width}},
-      {"embeddings.position_embeddings.weight", {a.positions, a.width}},
-      {"embeddings.token_type_embeddings.weight", {a.token_types, a.width}}};
-  const auto add = [&](const std::string& name, const std::vector<int64_t>& weight) {
-    shapes[name + ".weight"] = weight;
-    shapes[name + ".bias"] = {weight[0]};
-  };
-  add("embeddings.LayerNorm", {a.width});
-  for (int i = 0; i < a.layers; ++i) {
-    const std::string layer = std::format("encoder.layer.{}.", i);
-    for (const char* name : {"self.query", "self.key", "self.value", "output.dense"}) {
-      add(layer + "attention." + name, {a.width, a.width});
-    }
-    add(layer + "attention.output.LayerNorm", {a.width});
-    add(layer + "intermediate.dense", {a.inner_width, a.width});
-    add(layer + "output.dense", {a.width, a.inner_width});
-    add(layer + "output.LayerNorm", {a.width});
+/// A config.json over its family's defaults, read by BERT's keys.
+class EncoderSettings {
+ public:
+  EncoderSettings(const nlohmann::json& config, const EncoderFamily& family)
+      : values_(family.defaults), spellings_(family.spellings) {
+    values_.merge_patch(config);
   }
-  return shapes;
+
+  template <class Number = int>
+  Number at_least(Number least, std::string key) const {
+    if (spellings_.contains(key)) key = spellings_.at(key);
+    const nlohmann::json& value = at(key);
+    if (!value.is_number() || value < least || value > 1e9) {
+      throw InputError(
+          std::format("{} is {}, but must be a number from {} to 1e9", key, value.dump(), least));
+    }
+    return value;
+  }
+
+  /// A key may lead through objects and lists: "layer_types/0".
+  bool has(const std::string& key) const { return values_.contains(nlohmann::json::json_pointer("/" + key)); }
+  const nlohmann::json& at(const std::string& key) const {
+    if (!has(key)) throw InputError(std::format("{} is missing", key));
+    return values_.at(nlohmann::json::json_pointer("/" + key));
+  }
+
+ private:
+  nlohmann::json values_;
+  std::map<std::string, std::string> spellings_;
+};
+
+/// Transformers 5 lists each layer's type and each type's theta. Before it, there was a period and two keys.
+RotaryLayer rotary_layer(const EncoderSettings& settings, int index) {
+  std::string type = index % settings.at_least(1, "global_attn_every_n_layers") == 0 ? "full_attention"
+                                                                                     : "sliding_attention";
+  if (settings.has("layer_types")) type = settings.at(std::format("layer_types/{}", index));
+  const bool sliding = type == "sliding_attention";
+  if (!sliding && type != "full_attention") {
+    throw InputError(std::format("layer_types has '{}', which kdlab lacks", type));
+  }
+  std::string theta = std::format("rope_parameters/{}/rope_theta", type);
+  if (!settings.has(theta)) theta = sliding ? "local_rope_theta" : "global_rope_theta";
+  return {.base = settings.at_least(1.0, theta),
+          .window = sliding ? settings.at_least(2, "local_attention") / 2 : 0};
 }
 
 Architecture parse_architecture(const nlohmann::json& config) {
-  const auto require = [&](const char* key, const std::string& wanted) {
-    const std::string found = config.value(key, wanted);
-    if (found != wanted)
-      throw InputError(std::format("{} is '{}', and kdlab runs only '{}'", key, found, wanted));
-  };
-  const auto size = [&](const char* key) {
-    const int value = config.at(key);
-    if (value < 1) throw InputError(std::format("{} must be positive", key));
-    return value;
-  };
-  const std::string type = config.at("model_type");
-  const bool bert = type == "bert";
-  if (!bert && type != "xlm-roberta") {
-    throw InputError(
-        std::format("the architecture '{}' is not supported; 'xlm-roberta' and 'bert' are", type));
+  Architecture a{encoder_family(config)};
+  const EncoderSettings settings(config, a);
+  a.vocabulary = settings.at_least(1, "vocab_size");
+  a.width = settings.at_least(1, "hidden_size");
+  a.embedding_width = a.names.embedding_projection.empty() ? a.width : settings.at_least(1, "embedding_size");
+  a.layers = settings.at_least(1, "num_hidden_layers");
+  a.heads = settings.at_least(1, "num_attention_heads");
+  a.inner_width = settings.at_least(1, "intermediate_size");
+  a.epsilon = settings.at_least(0.0, "layer_norm_eps");
+  if (a.width % a.heads != 0) throw InputError("num_attention_heads must divide hidden_size");
+  if (!a.names.token_types.empty()) a.token_types = settings.at_least(1, "type_vocab_size");
+
+  if (a.position_kind == PositionKind::after_padding)
+    a.first_position = settings.at_least(0, "pad_token_id") + 1;
+  a.positions = settings.at_least(a.first_position + 16, "max_position_embeddings");
+  if (a.position_kind == PositionKind::relative) {
+    a.buckets = settings.at_least(4, "position_buckets");
+    const bool given = settings.at_least(-1, "max_relative_positions") > 0;
+    a.farthest_distance =
+        settings.at_least(a.buckets / 2 + 2, given ? "max_relative_positions" : "max_position_embeddings") -
+        1;
   }
-  require("hidden_act", "gelu");
-  require("position_embedding_type", "absolute");
-  Architecture architecture{
-      .prefix = bert ? "bert." : "roberta.",
-      .tagger_class = bert ? "BertForTokenClassification" : "XLMRobertaForTokenClassification",
-      .vocabulary = size("vocab_size"),
-      .width = size("hidden_size"),
-      .layers = size("num_hidden_layers"),
-      .heads = size("num_attention_heads"),
-      .inner_width = size("intermediate_size"),
-      .positions = size("max_position_embeddings"),
-      .first_position = bert ? 0 : config.value("pad_token_id", 1) + 1,
-      .token_types = config.value("type_vocab_size", 2),
-      .epsilon = config.value("layer_norm_eps", 1e-12)};
-  if (architecture.width % architecture.heads != 0)
-    throw InputError("num_attention_heads must divide hidden_size");
-  if (architecture.longest() < 16) throw InputError("max_position_embeddings must leave room for 16 pieces");
-  return architecture;
+  if (a.position_kind == PositionKind::rotary) {
+    if (a.width / a.heads % 2 != 0) throw InputError("rotary positions need heads of an even size");
+    for (int i = 0; i < a.layers; ++i) a.rotary_layers.push_back(rotary_layer(settings, i));
+  }
+  return a;
 }
 
 }  // namespace
@@ -81,35 +94,6 @@ Architecture read_architecture(const std::filesystem::path& folder) {
   } catch (const std::exception& error) {
     throw InputError(std::format("{}: {}", path.string(), error.what()));
   }
-}
-
-TensorMap read_weights(const std::filesystem::path& folder, const Architecture& architecture) {
-  const auto path = folder / "model.safetensors";
-  TensorMap weights;
-  for (const auto& [stored_name, tensor] : read_safetensors(path)) {
-    std::string name =
-        stored_name.substr(stored_name.starts_with(architecture.prefix) ? architecture.prefix.size() : 0);
-    if (name.ends_with("LayerNorm.gamma")) name.replace(name.rfind('.'), name.size(), ".weight");
-    if (name.ends_with("LayerNorm.beta")) name.replace(name.rfind('.'), name.size(), ".bias");
-    weights[name] = tensor.to(at::kFloat);
-  }
-  for (const auto& [name, shape] : tensor_shapes(architecture)) {
-    if (!weights.contains(name)) throw InputError(std::format("{} lacks the tensor {}", path.string(), name));
-    if (weights[name].sizes() != shape) {
-      throw InputError(c10::str(path.string(), ": ", name, " has the shape ", weights[name].sizes(),
-                                ", but config.json calls for ", at::IntArrayRef(shape)));
-    }
-  }
-  return weights;
-}
-
-TensorMap random_weights(const Architecture& architecture) {
-  TensorMap weights;
-  for (const auto& [name, shape] : tensor_shapes(architecture)) {
-    weights[name] =
-        shape.size() == 2 ? at::randn(shape) * 0.02 : at::full(shape, name.ends_with(".bias") ? 0.0 : 1.0);
-  }
-  return weights;
 }
 
 }  // namespace kdlab

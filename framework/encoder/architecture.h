@@ -1,18 +1,22 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <vector>
 
-#include "framework/encoder/safetensors.h"
+#include "framework/config/encoder_family.h"
 
 namespace kdlab {
 
-/// An encoder's config.json. XLM-R and BERT differ only in where positions start and in their tensors'
-/// prefix.
-struct Architecture {
-  std::string prefix;        // of tensor names in a model with a head: "roberta." or "bert."
-  std::string tagger_class;  // the Transformers class for token classification
+/// The attention of one layer of an encoder with rotary positions.
+struct RotaryLayer {
+  double base = 0;  // of the rotations' wavelengths: theta
+  int window = 0;   // how many tokens to each side a token sees; 0 for all
+};
+
+/// An encoder's config.json: its family, and its sizes.
+struct Architecture : EncoderFamily {
   int vocabulary = 0;
+  int embedding_width = 0;
   int width = 0;
   int layers = 0;
   int heads = 0;
@@ -21,19 +25,15 @@ struct Architecture {
   int first_position = 0;
   int token_types = 0;
   double epsilon = 0;
+  int buckets = 0;            // with relative positions: the embeddings of distances in each direction
+  int farthest_distance = 0;  // with relative positions: the distance at which the buckets end
+  std::vector<RotaryLayer> rotary_layers;
 
   /// The longest sequence, with its CLS and SEP tokens.
   int longest() const { return positions - first_position; }
 };
 
-/// Reads `folder`/config.json. Any other architecture is refused by name.
+/// Reads `folder`/config.json. Another architecture, or an option that kdlab lacks, is refused by name.
 Architecture read_architecture(const std::filesystem::path& folder);
-
-/// The tensors of `folder`/model.safetensors in fp32, without their prefix. A missing or misshapen encoder
-/// tensor is an error.
-TensorMap read_weights(const std::filesystem::path& folder, const Architecture& architecture);
-
-/// An encoder's tensors as Transformers initialises them, from libtorch's default generator.
-TensorMap random_weights(const Architecture& architecture);
 
 }  // namespace kdlab

@@ -2,150 +2,117 @@
 
 #include <ATen/ATen.h>
 
-#include <format>
 #include <span>
 
+#include "framework/encoder/positions.h"
+
 namespace kdlab {
-namespace {
 
-// Queries, keys and values come from one matmul, whose tensors are named with this in place of the three.
-constexpr std::string_view fused = "qkv";
-constexpr std::array<std::string_view, 3> unfused{"query", "key", "value"};
-constexpr auto word_table = "embeddings.word_embeddings.weight";
-
-/// The names under which a parameter's equal parts are stored.
-std::vector<std::string> stored_names(const std::string& name) {
-  const auto position = name.find(fused);
-  if (position == std::string::npos) return {name};
-  std::vector<std::string> names;
-  names.reserve(unfused.size());
-  for (const auto part : unfused) names.push_back(std::string(name).replace(position, fused.size(), part));
-  return names;
+Tensor Encoder::dense(const Tensor& rows, const Module& module) const {
+  if (module.packed) return module.packed->apply(rows.to(row_type_), module.bias.working);
+  return compute_.kernels->linear(rows.to(row_type_), module.weight.working, module.bias.working);
 }
 
-}  // namespace
-
-void make_working(Parameter& parameter, at::ScalarType type) {
-  parameter.working = parameter.value.to(type).detach().requires_grad_(parameter.trained);
+/// In fp32.
+Tensor Encoder::normalize(const Tensor& rows, const Module& norm) const {
+  if (!norm.present()) return rows;
+  return at::layer_norm(rows.to(at::kFloat), {rows.size(1)}, norm.weight.working, norm.bias.working,
+                        architecture_.epsilon);
 }
 
-Encoder::Encoder(const Architecture& architecture, const TensorMap& weights, const Compute& compute)
-    : architecture_(architecture), compute_(compute), words_(weights.at(word_table), compute) {
-  const auto take = [&](const std::string& name) {
-    std::vector<Tensor> parts;
-    for (const std::string& part : stored_names(name)) parts.push_back(weights.at(part));
-    return Parameter{.name = name,
-                     .value = (parts.size() == 1 ? parts[0] : at::cat(parts)).to(compute.device)};
-  };
-  const auto affine = [&](const std::string& name) {
-    return Affine{take(name + ".weight"), take(name + ".bias")};
-  };
-  positions_ = take("embeddings.position_embeddings.weight");
-  types_ = take("embeddings.token_type_embeddings.weight");
-  embedding_norm_ = affine("embeddings.LayerNorm");
-  for (int i = 0; i < architecture.layers; ++i) {
-    const auto part = [&](const char* name) { return affine(std::format("encoder.layer.{}.{}", i, name)); };
-    layers_.push_back({part("attention.self.qkv"), part("attention.output.dense"),
-                       part("attention.output.LayerNorm"), part("intermediate.dense"), part("output.dense"),
-                       part("output.LayerNorm")});
-  }
-}
-
-void Encoder::prepare_training(double dropout) {
-  dropout_ = dropout;
-  row_type_ = row_type(compute_.training);
-  for (Parameter* parameter : parameters()) make_working(*parameter);
-  for (Layer& layer : layers_) {
-    for (Affine* matmul : {&layer.qkv, &layer.attention_output, &layer.up, &layer.down}) {
-      matmul->packed.reset();
-      make_working(matmul->weight, row_type_);
-    }
-  }
-}
-
-void Encoder::prepare_prediction(Precision precision) {
-  dropout_ = 0;
-  row_type_ = row_type(precision);
-  for (Parameter* parameter : parameters()) make_working(*parameter);
-  for (Layer& layer : layers_) {
-    for (Affine* matmul : {&layer.qkv, &layer.attention_output, &layer.up, &layer.down}) {
-      matmul->packed = compute_.kernels->pack(matmul->weight.value, precision);
-    }
-  }
-}
-
-Tensor Encoder::dense(const Tensor& rows, const Affine& layer) const {
-  if (layer.packed) return layer.packed->apply(rows, layer.bias.working);
-  return compute_.kernels->linear(rows, layer.weight.working, layer.bias.working);
-}
-
-Tensor Encoder::add_norm(const Tensor& rows, const Tensor& residual, const Affine& norm,
+Tensor Encoder::add_norm(const Tensor& rows, const Tensor& residual, const Module& norm,
                          double dropout) const {
   return compute_.kernels->add_norm(rows, residual, norm.weight.working, norm.bias.working,
                                     architecture_.epsilon, dropout);
 }
 
 Tensor Encoder::embed(const Batch& batch) const {
-  std::vector<int> positions;
-  for (int s = 0; s < batch.packing.sequences(); ++s) {
-    for (int i = 0; i < batch.packing.length(s); ++i) positions.push_back(architecture_.first_position + i);
+  Tensor rows;
+  if (architecture_.position_kind == PositionKind::relative ||
+      architecture_.position_kind == PositionKind::rotary) {
+    rows = normalize(words_(batch.ids), embedding_norm_);
+  } else {
+    std::vector<int> positions;
+    for (int s = 0; s < batch.packing.sequences(); ++s) {
+      for (int i = 0; i < batch.packing.length(s); ++i) positions.push_back(architecture_.first_position + i);
+    }
+    Tensor offsets = positions_.weight.working.index_select(0, compute_.indices(positions));
+    if (token_types_.present()) offsets = offsets + token_types_.weight.working[0];
+    rows = add_norm(words_(batch.ids), offsets, embedding_norm_, 0);
   }
-  const Tensor offsets = positions_.working.index_select(0, compute_.indices(positions)) + types_.working[0];
-  return at::dropout(add_norm(words_(batch.ids), offsets, embedding_norm_, 0), dropout_, true).to(row_type_);
+  rows = at::dropout(rows, dropout_, true).to(state_type());
+  return embedding_projection_.present() ? dense(rows, embedding_projection_) : rows;
 }
 
-Tensor Encoder::apply(const Layer& layer, Tensor states, const Packing& packing, const Tensor& wanted) const {
-  const Kernels& kernels = *compute_.kernels;
-  Tensor attended = kernels.attention(dense(states, layer.qkv), packing, architecture_.heads, dropout_);
+Encoder::Pass Encoder::start_pass(const Packing& packing, bool ordered) const {
+  Pass pass{.packing = packing, .ordered = ordered};
+  if (architecture_.position_kind != PositionKind::relative) return pass;
+  pass.distance_rows = bucket_distances(architecture_, std::max(packing.longest() - 1, 0));
+  if (!ordered) std::ranges::fill(pass.distance_rows, architecture_.buckets);  // the row of the distance 0
+  // Each layer multiplies these embeddings too, so only those that can occur are taken along.
+  const int64_t first = pass.distance_rows.front();
+  pass.distances =
+      normalize(positions_.weight.working.slice(0, first, pass.distance_rows.back() + 1), positions_norm_);
+  for (int64_t& row : pass.distance_rows) row -= first;
+  return pass;
+}
+
+Tensor Encoder::attend(const Layer& layer, Tensor rows, const Pass& pass) const {
+  AttentionOptions options{
+      .heads = architecture_.heads, .dropout = dropout_, .distance_rows = pass.distance_rows};
+  if (pass.ordered) {
+    options.window = layer.window;
+    options.rotation = layer.rotation;
+  }
+  // Distances get their queries and keys from the same weights as tokens, and so from the same matmul.
+  if (pass.distances.defined())
+    rows = at::cat({rows, at::dropout(pass.distances, dropout_, true).to(row_type_)});
+  return compute_.kernels->attention(dense(rows, layer.qkv), pass.packing, options);
+}
+
+Tensor Encoder::apply(const Layer& layer, Tensor states, const Pass& pass, const Tensor& wanted) const {
+  // A layer is two blocks, each of which is added to the states. The norm comes before the block, or after
+  // the sum.
+  const auto input = [&](const Module& norm) {
+    return architecture_.pre_norm ? normalize(states, norm) : states;
+  };
+  const auto add = [&](const Tensor& block, const Module& norm) {
+    states = architecture_.pre_norm ? states + at::dropout(block, dropout_, true)
+                                    : add_norm(block, states, norm, dropout_);
+  };
+  Tensor attended = attend(layer, input(layer.attention_norm), pass);
   if (wanted.defined()) {
     states = states.index_select(0, wanted);
     attended = attended.index_select(0, wanted);
   }
-  states = add_norm(dense(attended, layer.attention_output), states, layer.attention_norm, dropout_);
-  return add_norm(dense(kernels.gelu(dense(states, layer.up)), layer.down), states, layer.down_norm,
-                  dropout_);
+  add(dense(attended, layer.attention_output), layer.attention_norm);
+  const auto activate = architecture_.gated ? compute_.kernels->gated_gelu : compute_.kernels->gelu;
+  add(dense(activate(dense(input(layer.feed_forward_norm), layer.up)), layer.down), layer.feed_forward_norm);
+  return states;
+}
+
+Tensor Encoder::output(Tensor states) const {
+  states = normalize(states, final_norm_);
+  if (!transform_.present()) return states;
+  return normalize(compute_.kernels->gelu(dense(states, transform_)), transform_norm_);
 }
 
 Tensor Encoder::forward(const Batch& batch, int top_layers) const {
   const int last = architecture_.layers - top_layers - 1;
+  const Pass pass = start_pass(batch.packing, /*ordered=*/true);
   Tensor states = embed(batch);
-  for (const Layer& layer : std::span(layers_).first(last)) states = apply(layer, states, batch.packing);
-  return apply(layers_[last], states, batch.packing, compute_.indices(batch.rows));
+  for (const Layer& layer : std::span(layers_).first(last)) states = apply(layer, states, pass);
+  states = apply(layers_[last], states, pass, compute_.indices(batch.rows));
+  // A head adds embeddings of its own to these states before finish(), and counts on their being of BERT's
+  // size.
+  return top_layers > 0 ? states / architecture_.state_scale : output(states);
 }
 
 Tensor Encoder::finish(const Tensor& states, const Packing& packing, int top_layers) const {
-  Tensor rows = states.to(row_type_);
-  for (const Layer& layer : std::span(layers_).last(top_layers)) rows = apply(layer, rows, packing);
-  return rows;
-}
-
-void Encoder::freeze_below(int layers) {
-  for (Parameter* parameter : {&positions_, &types_, &embedding_norm_.weight, &embedding_norm_.bias}) {
-    parameter->trained = false;
-  }
-  for (int i = 0; i < layers; ++i) {
-    for (Affine* part : layers_.at(i).parts()) part->weight.trained = part->bias.trained = false;
-  }
-}
-
-std::vector<Parameter*> Encoder::parameters() {
-  std::vector<Parameter*> all{&words_.parameter(), &positions_, &types_, &embedding_norm_.weight,
-                              &embedding_norm_.bias};
-  for (Layer& layer : layers_) {
-    for (Affine* part : layer.parts()) all.insert(all.end(), {&part->weight, &part->bias});
-  }
-  return all;
-}
-
-TensorMap Encoder::weights() {
-  TensorMap weights{{word_table, words_.table()}};
-  for (const Parameter* parameter : parameters()) {
-    if (parameter == &words_.parameter()) continue;
-    const std::vector<std::string> names = stored_names(parameter->name);
-    const std::vector<Tensor> parts = parameter->value.chunk(std::ssize(names));
-    for (std::size_t i = 0; i < names.size(); ++i) weights[names[i]] = parts[i];
-  }
-  return weights;
+  const Pass pass = start_pass(packing, /*ordered=*/false);
+  Tensor rows = (states * architecture_.state_scale).to(state_type());
+  for (const Layer& layer : std::span(layers_).last(top_layers)) rows = apply(layer, rows, pass);
+  return output(rows);
 }
 
 }  // namespace kdlab

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <ATen/core/Tensor.h>
-
-#include <filesystem>
-#include <map>
+#include "framework/encoder/mapped_tensors.h"
 
 namespace kdlab {
 
-using TensorMap = std::map<std::string, at::Tensor>;
-
-/// The file's floating-point tensors, mapped into memory: they are read when used, and writing to them is
-/// private.
+/// The file's floating-point tensors, as map_tensors() gives them.
 TensorMap read_safetensors(const std::filesystem::path& path);
 
 /// Replaces the file atomically. The tensors are stored as fp32.

@@ -14,9 +14,6 @@ constexpr std::uint64_t largest_header = 100'000'000;  // the format's own limit
 
 StoredTensor parse_stored_tensor(const std::string& name, const nlohmann::json& entry,
                                  std::size_t data_start) {
-  static const std::map<std::string, std::size_t> element_sizes{
-      {"F64", 8}, {"F32", 4}, {"F16", 2}, {"BF16", 2}, {"I64", 8},
-      {"I32", 4}, {"I16", 2}, {"I8", 1},  {"U8", 1},   {"BOOL", 1}};
   const auto count = [&](const nlohmann::json& number) {
     if (!number.is_number_unsigned() || number.get<std::uint64_t>() >> 48 != 0) {
       throw InputError(std::format("tensor {} has an impossible shape or offset", name));
@@ -44,14 +41,14 @@ StoredTensor parse_stored_tensor(const std::string& name, const nlohmann::json& 
 
 }  // namespace
 
-std::map<std::string, StoredTensor> parse_safetensors_header(std::string_view file) {
+StoredTensors parse_safetensors_header(std::string_view file) {
   std::uint64_t length = 0;
   if (file.size() >= sizeof length) std::memcpy(&length, file.data(), sizeof length);
   if (length == 0 || length > largest_header || length > file.size() - sizeof length) {
     throw InputError("it is truncated or not a safetensors file");
   }
   std::size_t end = sizeof length + length;
-  std::map<std::string, StoredTensor> tensors;
+  StoredTensors tensors;
   std::vector<std::pair<std::size_t, std::size_t>> ranges;
   try {
     const auto header = nlohmann::json::parse(file.substr(sizeof length, length));

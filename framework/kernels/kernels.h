@@ -2,6 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -35,6 +36,25 @@ struct Packing {
 
   int sequences() const { return static_cast<int>(starts.size()) - 1; }
   int length(int sequence) const { return starts[sequence + 1] - starts[sequence]; }
+  int longest() const {
+    int most = 0;
+    for (int s = 0; s < sequences(); ++s) most = std::max(most, length(s));
+    return most;
+  }
+};
+
+struct AttentionOptions {
+  int heads = 1;
+  double dropout = 0;
+  int window = 0;  // how many rows to each side a row sees; 0 for its whole sequence
+  /// Rotary positions, if defined. [positions, head size] in fp32: the cosines of a position's angles, then
+  /// their sines. Angle i turns the features i and i + size / 2 of queries and keys.
+  Tensor rotation;
+  /// Relative positions, if not empty. After the sequences, qkv then has rows for the embeddings of
+  /// distances. This says which of those rows each distance has, from 1 - longest to longest - 1, and never
+  /// falls. The distance is the query's position less the key's, and the score is (query . key + query .
+  /// distance's key + distance's query . key) / sqrt(3 * size).
+  std::vector<int64_t> distance_rows;
 };
 
 struct AdamStep {
@@ -53,8 +73,10 @@ struct Kernels {
   Tensor (*linear)(const Tensor& rows, const Tensor& weight, const Tensor& bias);
   std::unique_ptr<PackedWeight> (*pack)(const Tensor& fp32_weight, Precision precision);
   Tensor (*gelu)(const Tensor& rows);
+  /// GeGLU: gelu(left half) * right half. [n, 2 * width] -> [n, width]
+  Tensor (*gated_gelu)(const Tensor& rows);
   /// Self-attention within each sequence. qkv [n, 3 * width]: queries, keys, values -> [n, width]
-  Tensor (*attention)(const Tensor& qkv, const Packing& packing, int heads, double dropout);
+  Tensor (*attention)(const Tensor& qkv, const Packing& packing, const AttentionOptions& options);
   /// layer_norm(dropout(rows) + residual)
   Tensor (*add_norm)(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
                      double epsilon, double dropout);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "framework/kernels/kernels.h"
+#include "framework/kernels/plain_attention.h"
 
 namespace kdlab {
 namespace plain {
@@ -29,27 +30,9 @@ std::unique_ptr<PackedWeight> pack(const Tensor& weight, Precision precision) {
 
 Tensor gelu(const Tensor& rows) { return at::gelu(rows); }
 
-Tensor attention(const Tensor& qkv, const Packing& packing, int heads, double dropout) {
-  const int count = packing.sequences();
-  int longest = 0;
-  for (int s = 0; s < count; ++s) longest = std::max(longest, packing.length(s));
-  std::vector<int64_t> indices;  // of each packed row among the padded ones
-  for (int s = 0; s < count; ++s) {
-    for (int i = 0; i < packing.length(s); ++i) indices.push_back(int64_t{s} * longest + i);
-  }
-  const Tensor positions = at::tensor(indices).to(qkv.device(), at::kLong, /*non_blocking=*/true);
-  const Tensor real =
-      at::zeros({count * longest}, qkv.options().dtype(at::kBool)).index_fill_(0, positions, true);
-  const auto parts = at::zeros({count * longest, qkv.size(1)}, qkv.options())
-                         .index_copy(0, positions, qkv)
-                         .view({count, longest, 3, heads, -1})
-                         .permute({2, 0, 3, 1, 4})
-                         .unbind();  // each [sequence, head, row, feature]
-  return at::scaled_dot_product_attention(parts[0], parts[1], parts[2], real.view({count, 1, 1, longest}),
-                                          dropout)
-      .transpose(1, 2)
-      .reshape({count * longest, -1})
-      .index_select(0, positions);
+Tensor gated_gelu(const Tensor& rows) {
+  const auto halves = rows.chunk(2, 1);
+  return at::gelu(halves[0]) * halves[1];
 }
 
 Tensor add_norm(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
@@ -78,8 +61,8 @@ void adamw(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& sca
 }  // namespace plain
 
 const Kernels& plain_kernels() {
-  static const Kernels kernels{plain::linear,   plain::pack, plain::gelu, plain::attention,
-                               plain::add_norm, plain::norm, plain::adamw};
+  static const Kernels kernels{plain::linear,   plain::pack,     plain::gelu, plain::gated_gelu,
+                               plain_attention, plain::add_norm, plain::norm, plain::adamw};
   return kernels;
 }
 

@@ -55,12 +55,13 @@ struct Linear : Function<Linear> {
   }
 };
 
-struct Gelu : Function<Gelu> {
+template <bool gated>
+struct Gelu : Function<Gelu<gated>> {
   static Tensor forward(AutogradContext* context, const Tensor& in) {
     context->save_for_backward({in});
-    Tensor out = at::empty_like(in);
-    each_block(in, [&, &loops = loops_for(in)](int64_t, simd::Rows rows) {
-      loops.gelu(rows, in.data_ptr(), out.data_ptr());
+    Tensor out = gated ? at::empty({in.size(0), in.size(1) / 2}, in.options()) : at::empty_like(in);
+    each_block(out, [&, &loops = loops_for(in)](int64_t, simd::Rows rows) {
+      (gated ? loops.gated_gelu : loops.gelu)(rows, in.data_ptr(), out.data_ptr());
     });
     return out;
   }
@@ -69,37 +70,66 @@ struct Gelu : Function<Gelu> {
     const Tensor in = context->get_saved_variables()[0];
     const Tensor d_out = gradients[0].contiguous();
     const Tensor d_in = at::empty_like(in);
-    each_block(in, [&, &loops = loops_for(in)](int64_t, simd::Rows rows) {
-      loops.gelu_backward(rows, in.data_ptr(), d_out.data_ptr(), d_in.data_ptr());
+    each_block(d_out, [&, &loops = loops_for(in)](int64_t, simd::Rows rows) {
+      (gated ? loops.gated_gelu_backward : loops.gelu_backward)(rows, in.data_ptr(), d_out.data_ptr(),
+                                                                d_in.data_ptr());
     });
     return {d_in};
   }
 };
 
 struct Attention : Function<Attention> {
+  /// Calls body(head) for each head of each sequence. With `in_order`, one thread takes all the sequences of
+  /// a head, one after another, so that they can add to the same memory.
   template <class Body>
-  static void each_head(AutogradContext* context, const Tensor& qkv, const Body& body) {
-    const std::vector<int64_t> starts = context->saved_data["starts"].toIntVector();
-    const int heads = context->saved_data["heads"].toInt();
+  static void each_head(AutogradContext* context, const Tensor& qkv, bool in_order, const Body& body) {
+    auto& saved = context->saved_data;
+    const std::vector<int64_t> starts = saved["starts"].toIntVector();
+    const std::vector<int64_t> distance_rows = saved["distance_rows"].toIntVector();
+    const Tensor rotation = saved["rotation"].toTensor();
+    const int heads = saved["heads"].toInt();
     const int width = qkv.size(1) / 3;
-    const simd::Dropout dropout = dropout_of(context);
+    const simd::Head common{
+        .qkv = qkv.data_ptr(),
+        .size = width / heads,
+        .width = width,
+        .dropout = dropout_of(context),
+        .mask_width = std::max<int>(1024, saved["longest"].toInt()),
+        .window = static_cast<int>(saved["window"].toInt()),
+        .rotation = rotation.defined() ? rotation.const_data_ptr<float>() : nullptr,
+        .distance_rows = distance_rows.empty() ? nullptr : &distance_rows[distance_rows.size() / 2],
+        .first_distance_row = starts.back()};
+    const int64_t sequences = std::ssize(starts) - 1;
+    const int64_t groups = in_order ? 1 : sequences;
     // Sequences differ in length, so threads take the next one as they become free.
-#pragma omp parallel for schedule(dynamic, heads / 2 + 1)
-    for (int64_t task = 0; task < (std::ssize(starts) - 1) * heads; ++task) {
-      const int64_t first = starts[task / heads];
-      body(simd::Head{qkv.data_ptr(), first, static_cast<int>(starts[task / heads + 1] - first),
-                      static_cast<int>(task % heads), width / heads, width, dropout});
+#pragma omp parallel for schedule(dynamic, groups > 1 ? heads / 2 + 1 : 1)
+    for (int64_t task = 0; task < groups * heads; ++task) {
+      simd::Head head = common;
+      head.index = task % heads;
+      for (int64_t sequence = task / heads; sequence < sequences; sequence += groups) {
+        head.first_row = starts[sequence];
+        head.length = starts[sequence + 1] - starts[sequence];
+        body(head);
+      }
     }
   }
 
-  static Tensor forward(AutogradContext* context, const Tensor& qkv, const Packing& packing, int heads,
-                        double dropout) {
+  static Tensor forward(AutogradContext* context, const Tensor& qkv, const Packing& packing,
+                        const AttentionOptions& options) {
+    TORCH_CHECK(!options.rotation.defined() || options.rotation.size(0) >= packing.longest());
+    TORCH_CHECK(options.distance_rows.empty() ||
+                std::ssize(options.distance_rows) >= 2 * packing.longest() - 1);
     context->save_for_backward({qkv});
-    context->saved_data["starts"] = std::vector<int64_t>(packing.starts.begin(), packing.starts.end());
-    context->saved_data["heads"] = heads;
-    draw_dropout(context, dropout);
-    Tensor out = at::empty({qkv.size(0), qkv.size(1) / 3}, qkv.options());
-    each_head(context, qkv, [&, &loops = loops_for(qkv)](const simd::Head& head) {
+    auto& saved = context->saved_data;
+    saved["starts"] = std::vector<int64_t>(packing.starts.begin(), packing.starts.end());
+    saved["longest"] = packing.longest();
+    saved["heads"] = options.heads;
+    saved["window"] = options.window;
+    saved["rotation"] = options.rotation;
+    saved["distance_rows"] = options.distance_rows;
+    draw_dropout(context, options.dropout);
+    Tensor out = at::empty({packing.starts.back(), qkv.size(1) / 3}, qkv.options());
+    each_head(context, qkv, /*in_order=*/false, [&, &loops = loops_for(qkv)](const simd::Head& head) {
       loops.attention(head, out.data_ptr());
     });
     return out;
@@ -109,10 +139,15 @@ struct Attention : Function<Attention> {
     const Tensor qkv = context->get_saved_variables()[0];
     const Tensor d_out = gradients[0].contiguous();
     const Tensor d_qkv = at::empty_like(qkv);
-    each_head(context, qkv, [&, &loops = loops_for(qkv)](const simd::Head& head) {
-      loops.attention_backward(head, d_out.data_ptr(), d_qkv.data_ptr());
-    });
-    return {d_qkv, {}, {}, {}};
+    // With relative positions, every sequence adds to the gradient of the distances' rows.
+    const Tensor d_distances = at::zeros({qkv.size(0) - d_out.size(0), qkv.size(1)});
+    each_head(context, qkv, /*in_order=*/d_distances.numel() > 0,
+              [&, &loops = loops_for(qkv)](const simd::Head& head) {
+                loops.attention_backward(head, d_out.data_ptr(), d_qkv.data_ptr(),
+                                         d_distances.data_ptr<float>());
+              });
+    d_qkv.slice(0, d_out.size(0)).copy_(d_distances);
+    return {d_qkv, {}, {}};
   }
 };
 
@@ -192,9 +227,10 @@ const Kernels& tuned_kernels() {
         return tuned::Linear::apply(rows, weight, bias);
       },
       pack_for_onednn,
-      [](const Tensor& rows) { return tuned::Gelu::apply(rows); },
-      [](const Tensor& qkv, const Packing& packing, int heads, double dropout) {
-        return tuned::Attention::apply(qkv, packing, heads, dropout);
+      [](const Tensor& rows) { return tuned::Gelu<false>::apply(rows); },
+      [](const Tensor& rows) { return tuned::Gelu<true>::apply(rows); },
+      [](const Tensor& qkv, const Packing& packing, const AttentionOptions& options) {
+        return tuned::Attention::apply(qkv, packing, options);
       },
       [](const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias, double epsilon,
          double dropout) { return tuned::AddNorm::apply(rows, residual, gain, bias, epsilon, dropout); },

@@ -1,106 +1,50 @@
-// Attention for one head of one sequence, in fp32 matrices small enough to stay in cache.
+// Attention for one head of one sequence. A long one is taken a block of queries at a time, so that memory
+// grows with its length and not with the square.
 
-/// A view of working memory. As stored, its rows are padded to whole vectors.
-struct Matrix {
-  float* data;
-  int rows, columns, row_step, column_step = 1;
+inline int block_height(const Head& head) {
+  return head.length <= 512 && head.window == 0 ? head.length : 48;
+}
 
-  float* row(int index) const { return data + index * row_step; }
-  Matrix transposed() const { return {data, columns, rows, column_step, row_step}; }
+/// The queries from `top` on, with the keys that any of them sees.
+inline Block block_at(const Head& head, int top) {
+  const int height = std::min(block_height(head), head.length - top);
+  const int reach = head.window > 0 ? head.window : head.length;
+  const int left = std::max(top - reach, 0) / lanes * lanes;
+  return {top, height, left, std::min(top + height + reach, head.length) - left};
+}
+
+/// What the forward and the backward pass both start from. The matrices are [length, size], unless noted.
+struct Operands {
+  Matrix queries, keys, values;
+  Matrix transposed_keys;                  // [size, length]
+  Matrix distance_queries, distance_keys;  // [distances, size], with relative positions
+  RelativeScores relative;
+  float scale;  // of the scores
 };
 
-/// Hands out the matrices of one head.
-class Workspace {
- public:
-  explicit Workspace(const Head& head)
-      : next_(scratch(int64_t{padded(head.length)} * (2 * padded(head.length) + 8 * padded(head.size)))) {}
-
-  Matrix matrix(int rows, int columns) {
-    const Matrix taken{next_, rows, columns, padded(columns)};
-    next_ += rows * taken.row_step;
-    return taken;
-  }
-
- private:
-  float* next_;
-};
-
-template <int height, int vectors>
-HWY_INLINE void multiply_tile(const Matrix a, const Matrix b, const Matrix out, int top, int left) {
-  Floats sums[height * vectors];
-  HWY_UNROLL(16)
-  for (Floats& sum : sums) sum = all(0);
-  for (int k = 0; k < a.columns; ++k) {
-    HWY_UNROLL(16)
-    for (int t = 0; t < height * vectors; ++t) {
-      const Floats factor = all(a.row(top + t / vectors)[k * a.column_step]);
-      sums[t] = hn::MulAdd(factor, load<float>(b.row(k), left + t % vectors * lanes), sums[t]);
-    }
-  }
-  HWY_UNROLL(16)
-  for (int t = 0; t < height * vectors; ++t)
-    store<float>(sums[t], out.row(top + t / vectors), left + t % vectors * lanes);
-}
-
-template <int height>
-HWY_INLINE void multiply_rows(const Matrix a, const Matrix b, const Matrix out, int top) {
-  int left = 0;
-  for (; left + lanes < b.columns; left += 2 * lanes) multiply_tile<height, 2>(a, b, out, top, left);
-  if (left < b.columns) multiply_tile<height, 1>(a, b, out, top, left);
-}
-
-/// out = a b, of which only `a` may be a transposed view.
-inline Matrix multiply(const Matrix a, const Matrix b, const Matrix out) {
-  constexpr int height = 6;
-  if (a.rows < height) {
-    for (int top = 0; top < a.rows; ++top) multiply_rows<1>(a, b, out, top);
-  } else {  // the last tile overlaps the one before
-    for (int top = 0; top < a.rows; top += height)
-      multiply_rows<height>(a, b, out, std::min(top, a.rows - height));
-  }
-  return out;
-}
-
-inline Matrix transpose(const Matrix in, Workspace& space) {
-  const Matrix out = space.matrix(in.columns, in.rows);
-  for (int r = 0; r < out.rows; ++r) {
-    float* to = out.row(r);
-    store<float>(all(0), to, out.row_step - lanes);
-    HWY_UNROLL(4)
-    for (int c = 0; c < out.columns; ++c) to[c] = in.row(c)[r];
-  }
-  return out;
-}
-
-/// Where a head's row starts in part `part` of a tensor that has `parts` of them side by side.
-inline int64_t offset(const Head& head, int row, int part, int parts) {
-  return ((head.first_row + row) * parts + part) * head.width + head.index * head.size;
-}
-
 template <class T>
-Matrix read_head(const Head& head, const void* from, int part, int parts, Workspace& space) {
-  const Matrix out = space.matrix(head.length, head.size);
-  for (int r = 0; r < out.rows; ++r) {
-    each_vector(0, out.columns, [=, at = offset(head, r, part, parts)](int64_t i, int n) HWY_ATTR {
-      store<float>(load<T>(from, at + i, n), out.row(r), i);
-    });
-  }
-  return out;
+Operands read_operands(const Head& head, Workspace& space) {
+  const int terms = head.distance_rows ? 3 : 1;
+  Operands in{.queries = read_head<T>(head, head.qkv, 0, 3, space),
+              .keys = read_head<T>(head, head.qkv, 1, 3, space),
+              .values = read_head<T>(head, head.qkv, 2, 3, space),
+              .scale = 1 / std::sqrt(static_cast<float>(terms * head.size))};
+  rotate(head, in.queries, 1);
+  rotate(head, in.keys, 1);
+  in.transposed_keys = transpose(in.keys, space);
+  if (!head.distance_rows) return in;
+  const Head distances = distances_of(head);
+  in.distance_queries = read_head<T>(distances, head.qkv, 0, 3, space);
+  in.distance_keys = read_head<T>(distances, head.qkv, 1, 3, space);
+  in.relative = {space.matrix(head.length, distances.length), space.matrix(head.length, distances.length)};
+  multiply(in.queries, transpose(in.distance_keys, space), in.relative.by_query);
+  multiply(in.keys, transpose(in.distance_queries, space), in.relative.by_key);
+  return in;
 }
 
-template <class T>
-void write_head(const Head& head, const Matrix in, void* to, int part, int parts) {
-  for (int r = 0; r < in.rows; ++r) {
-    each_vector(0, in.columns, [=, at = offset(head, r, part, parts)](int64_t i, int n) HWY_ATTR {
-      store<T>(load<float>(in.row(r), i), to, at + i, n);
-    });
-  }
-}
-
-/// softmax(queries keys' / sqrt(size))
-inline Matrix attention_weights(const Matrix queries, const Matrix keys, Workspace& space) {
-  const Matrix weights = multiply(queries, transpose(keys, space), space.matrix(keys.rows, keys.rows));
-  const Floats scale = all(1 / std::sqrt(static_cast<float>(keys.columns)));
+/// Replaces each row by softmax(row * factor).
+inline void softmax(const Matrix weights, float factor) {
+  const Floats scale = all(factor);
   for (int r = 0; r < weights.rows; ++r) {
     float* row = weights.row(r);
     Floats most = all(std::numeric_limits<float>::lowest());
@@ -119,13 +63,32 @@ inline Matrix attention_weights(const Matrix queries, const Matrix keys, Workspa
     const Floats share = all(1) / hn::SumOfLanes(floats, sum);
     for (int i = 0; i < weights.columns; i += lanes) store<float>(load<float>(row, i) * share, row, i);
   }
-  return weights;
 }
 
-inline void drop_weights(const Head& head, const Matrix weights) {
+/// A block's weights before dropout, in the corner of `room`.
+inline Matrix attention_weights(const Head& head, const Operands& in, Block block, const Matrix room) {
+  const Matrix scores = multiply(in.queries.some_rows(block.top, block.height),
+                                 in.transposed_keys.some_columns(block.left, block.width),
+                                 room.some_rows(0, block.height).some_columns(0, block.width));
+  if (head.distance_rows) {
+    in.relative.each_score(head, block, scores, [](float& score, float a, float b) { score += a + b; });
+  }
+  for (int r = 0; head.window > 0 && r < block.height; ++r) {
+    constexpr float unseen = -1e30F;
+    const int own_column = block.top + r - block.left;
+    float* row = scores.row(r);
+    std::fill(row, row + std::max(own_column - head.window, 0), unseen);
+    std::fill(row + std::min(own_column + head.window + 1, block.width), row + block.width, unseen);
+  }
+  softmax(scores, in.scale);
+  return scores;
+}
+
+inline void drop_weights(const Head& head, Block block, const Matrix weights) {
   if (head.dropout.rate == 0) return;
   for (int r = 0; r < weights.rows; ++r) {
-    const int64_t index = ((head.first_row + r) * (head.width / head.size) + head.index) * 1024;
+    const int64_t mask_row = (head.first_row + block.top + r) * (head.width / head.size) + head.index;
+    const int64_t index = mask_row * head.mask_width + block.left;
     float* row = weights.row(r);
     for (int i = 0; i < weights.columns; i += lanes) {
       store<float>(dropped(load<float>(row, i), head.dropout, index + i), row, i);
@@ -135,41 +98,94 @@ inline void drop_weights(const Head& head, const Matrix weights) {
 
 template <class T>
 void attention(const Head& head, void* out) {
-  Workspace space(head);
-  const Matrix queries = read_head<T>(head, head.qkv, 0, 3, space);
-  const Matrix keys = read_head<T>(head, head.qkv, 1, 3, space);
-  const Matrix values = read_head<T>(head, head.qkv, 2, 3, space);
-  const Matrix weights = attention_weights(queries, keys, space);
-  drop_weights(head, weights);
-  write_head<T>(head, multiply(weights, values, queries), out, 0, 1);
+  Workspace space;
+  const Operands in = read_operands<T>(head, space);
+  const Matrix room = space.matrix(block_height(head), head.length);
+  const Matrix attended = space.matrix(head.length, head.size);
+  for (int top = 0; top < head.length; top += block_height(head)) {
+    const Block block = block_at(head, top);
+    const Matrix weights = attention_weights(head, in, block, room);
+    drop_weights(head, block, weights);
+    multiply(weights, in.values.some_rows(block.left, block.width), attended.some_rows(top, block.height));
+  }
+  write_head<T>(head, attended, out, 0, 1);
+}
+
+/// Turns the gradient of softmax()'s result into that of its input.
+inline void softmax_backward(const Matrix weights, float factor, const Matrix gradient) {
+  const Floats scale = all(factor);
+  for (int r = 0; r < weights.rows; ++r) {
+    const float* weight = weights.row(r);
+    float* d = gradient.row(r);
+    Floats mean = all(0);
+    for (int i = 0; i < weights.columns; i += lanes)
+      mean = hn::MulAdd(load<float>(weight, i), load<float>(d, i), mean);
+    mean = hn::SumOfLanes(floats, mean);
+    for (int i = 0; i < weights.columns; i += lanes) {
+      store<float>(load<float>(weight, i) * (load<float>(d, i) - mean) * scale, d, i);
+    }
+  }
+}
+
+/// Adds what the relative scores' gradient means for the queries and keys, and for those of the distances.
+inline void relative_backward(const Head& head, const Operands& in, const RelativeScores& d,
+                              const Matrix d_queries, const Matrix d_keys, float* d_distances,
+                              Workspace& space) {
+  const Matrix term = space.matrix(head.length, head.size);
+  add_to(d_queries, multiply(d.by_query, in.distance_keys, term));
+  add_to(d_keys, multiply(d.by_key, in.distance_queries, term));
+
+  Head distances = distances_of(head);
+  distances.first_row -= head.first_distance_row;
+  const auto add_part = [&](int part, const Matrix d_scores, const Matrix factor) HWY_ATTR {
+    const Matrix sum = read_head<float>(distances, d_distances, part, 3, space);
+    add_to(sum, multiply(d_scores.transposed(), factor, space.matrix(distances.length, head.size)));
+    write_head<float>(distances, sum, d_distances, part, 3);
+  };
+  add_part(0, d.by_key, in.keys);
+  add_part(1, d.by_query, in.queries);
 }
 
 /// Computes the weights again, which costs less than storing them.
 template <class T>
-void attention_backward(const Head& head, const void* d_out, void* d_qkv) {
-  Workspace space(head);
-  const Matrix queries = read_head<T>(head, head.qkv, 0, 3, space);
-  const Matrix keys = read_head<T>(head, head.qkv, 1, 3, space);
-  const Matrix values = read_head<T>(head, head.qkv, 2, 3, space);
+void attention_backward(const Head& head, const void* d_out, void* d_qkv, float* d_distances) {
+  Workspace space;
+  const Operands in = read_operands<T>(head, space);
+  const Matrix transposed_values = transpose(in.values, space);
   const Matrix d_attended = read_head<T>(head, d_out, 0, 1, space);
-  const Matrix weights = attention_weights(queries, keys, space);
-  const Matrix d_scores = multiply(d_attended, transpose(values, space), space.matrix(head.length, head.length));
-  drop_weights(head, d_scores);
-  const Floats scale = all(1 / std::sqrt(static_cast<float>(head.size)));
-  for (int r = 0; r < head.length; ++r) {
-    const float* weight = weights.row(r);
-    float* d = d_scores.row(r);
-    Floats mean = all(0);
-    for (int i = 0; i < head.length; i += lanes)
-      mean = hn::MulAdd(load<float>(weight, i), load<float>(d, i), mean);
-    mean = hn::SumOfLanes(floats, mean);
-    for (int i = 0; i < head.length; i += lanes) {
-      store<float>(load<float>(weight, i) * (load<float>(d, i) - mean) * scale, d, i);
-    }
+  const Matrix d_queries = space.matrix(head.length, head.size);
+  const Matrix d_keys = space.zeros(head.length, head.size);
+  const Matrix d_values = space.zeros(head.length, head.size);
+  const int distances = in.distance_keys.rows;
+  const RelativeScores d_relative{space.zeros(head.length, distances), space.zeros(head.length, distances)};
+  const Matrix weights_room = space.matrix(block_height(head), head.length);
+  const Matrix gradient_room = space.matrix(block_height(head), head.length);
+  const Matrix term = space.matrix(head.length, head.size);
+
+  for (int top = 0; top < head.length; top += block_height(head)) {
+    const Block block = block_at(head, top);
+    const auto of_queries = [&](const Matrix m) { return m.some_rows(block.top, block.height); };
+    const auto of_keys = [&](const Matrix m) { return m.some_rows(block.left, block.width); };
+    const Matrix weights = attention_weights(head, in, block, weights_room);
+    const Matrix d_scores =
+        multiply(of_queries(d_attended), transposed_values.some_columns(block.left, block.width),
+                 gradient_room.some_rows(0, block.height).some_columns(0, block.width));
+    drop_weights(head, block, d_scores);
+    softmax_backward(weights, in.scale, d_scores);
+    drop_weights(head, block, weights);
+    multiply(d_scores, of_keys(in.keys), of_queries(d_queries));
+    add_to(of_keys(d_keys), multiply(d_scores.transposed(), of_queries(in.queries), term));
+    add_to(of_keys(d_values), multiply(weights.transposed(), of_queries(d_attended), term));
+    if (!head.distance_rows) continue;
+    d_relative.each_score(head, block, d_scores, [](float d_score, float& a, float& b) {
+      a += d_score;
+      b += d_score;
+    });
   }
-  drop_weights(head, weights);
-  const Matrix result = space.matrix(head.length, head.size);
-  write_head<T>(head, multiply(d_scores, keys, result), d_qkv, 0, 3);
-  write_head<T>(head, multiply(d_scores.transposed(), queries, result), d_qkv, 1, 3);
-  write_head<T>(head, multiply(weights.transposed(), d_attended, result), d_qkv, 2, 3);
+  if (head.distance_rows) relative_backward(head, in, d_relative, d_queries, d_keys, d_distances, space);
+  rotate(head, d_queries, -1);
+  rotate(head, d_keys, -1);
+  write_head<T>(head, d_queries, d_qkv, 0, 3);
+  write_head<T>(head, d_keys, d_qkv, 1, 3);
+  write_head<T>(head, d_values, d_qkv, 2, 3);
 }

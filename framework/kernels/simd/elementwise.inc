@@ -36,6 +36,30 @@ void gelu_backward(Rows rows, const void* in, const void* d_out, void* d_in) {
 }
 
 template <class T>
+void gated_gelu(Rows rows, const void* in, void* out) {
+  for (int64_t row = rows.first; row < rows.last; ++row) {
+    each_vector(0, rows.width, [=, at = 2 * row * rows.width](int64_t i, int n) HWY_ATTR {
+      const Floats x = load<T>(in, at + i, n);
+      store<T>(x * normal(x).below * load<T>(in, at + rows.width + i, n), out, row * rows.width + i, n);
+    });
+  }
+}
+
+template <class T>
+void gated_gelu_backward(Rows rows, const void* in, const void* d_out, void* d_in) {
+  for (int64_t row = rows.first; row < rows.last; ++row) {
+    each_vector(0, rows.width, [=, at = 2 * row * rows.width](int64_t i, int n) HWY_ATTR {
+      const Floats x = load<T>(in, at + i, n);
+      const Floats gate = load<T>(in, at + rows.width + i, n);
+      const Floats d = load<T>(d_out, row * rows.width + i, n);
+      const Normal of_x = normal(x);
+      store<T>(d * gate * hn::MulAdd(x, of_x.density, of_x.below), d_in, at + i, n);
+      store<T>(d * x * of_x.below, d_in, at + rows.width + i, n);
+    });
+  }
+}
+
+template <class T>
 void add_columns(Rows rows, const void* in, float* sums) {
   for (int64_t row = rows.first; row < rows.last; ++row) {
     each_vector(0, rows.width, [=](int64_t i, int n) HWY_ATTR {

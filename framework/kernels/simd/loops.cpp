@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <numbers>
 
@@ -20,16 +21,19 @@ HWY_BEFORE_NAMESPACE();
 namespace kdlab::simd::HWY_NAMESPACE {
 
 #include "framework/kernels/simd/lanes.inc"
-// These use lanes.inc.
+#include "framework/kernels/simd/matrix.inc"
+#include "framework/kernels/simd/positions.inc"
+// These use the three above.
 #include "framework/kernels/simd/attention.inc"
 #include "framework/kernels/simd/elementwise.inc"
 #include "framework/kernels/simd/norm.inc"
 #include "framework/kernels/simd/quantize.inc"
 
 template <class T>
-constexpr Loops loops_of{gelu<T>,     gelu_backward<T>,     attention<T>,   attention_backward<T>,
-                         add_norm<T>, add_norm_backward<T>, add_columns<T>, sum_of_squares<T>,
-                         adamw<T>,    quantize<T>,          dequantize<T>};
+constexpr Loops loops_of{gelu<T>,        gelu_backward<T>,      gated_gelu<T>, gated_gelu_backward<T>,
+                         attention<T>,   attention_backward<T>, add_norm<T>,   add_norm_backward<T>,
+                         add_columns<T>, sum_of_squares<T>,     adamw<T>,      quantize<T>,
+                         dequantize<T>};
 
 const Loops* choose(bool bf16) { return bf16 ? &loops_of<hwy::bfloat16_t> : &loops_of<float>; }
 

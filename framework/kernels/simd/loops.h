@@ -20,12 +20,17 @@ struct Rows {
   std::int64_t first, last, width;
 };
 
-/// One head of one sequence.
+/// One head of one sequence. AttentionOptions in kernels.h says what the options mean.
 struct Head {
   const void* qkv;
   std::int64_t first_row;
   int length, index, size, width;  // width = heads * size
   Dropout dropout;
+  int mask_width;  // dropout numbers each query's weights as a row of so many, the same for the whole batch
+  int window;
+  const float* rotation;              // or null
+  const std::int64_t* distance_rows;  // or null; points at the distance 0, so that indices may be negative
+  std::int64_t first_distance_row;    // of qkv
 };
 
 struct Norm {
@@ -46,8 +51,12 @@ struct Adam {
 struct Loops {
   void (*gelu)(Rows, const void* in, void* out);
   void (*gelu_backward)(Rows, const void* in, const void* d_out, void* d_in);
+  /// Rows are those of `out`, which is half as wide as `in`.
+  void (*gated_gelu)(Rows, const void* in, void* out);
+  void (*gated_gelu_backward)(Rows, const void* in, const void* d_out, void* d_in);
   void (*attention)(const Head&, void* out);
-  void (*attention_backward)(const Head&, const void* d_out, void* d_qkv);
+  /// With relative positions, adds to d_distances [distances, 3 * width].
+  void (*attention_backward)(const Head&, const void* d_out, void* d_qkv, float* d_distances);
   void (*add_norm)(Rows, const Norm&, const float* bias, void* out);
   /// Adds to d_gain and d_bias.
   void (*add_norm_backward)(Rows, const Norm&, const void* d_out, void* d_rows, void* d_residual,

@@ -29,8 +29,7 @@ void dequantize(Rows rows, const std::int32_t* dots, const float* lows, const fl
   for (int64_t row = rows.first; row < rows.last; ++row) {
     const int64_t start = row * rows.width;
     each_vector(0, rows.width, [=, low = lows[row], step = steps[row]](int64_t i, int n) HWY_ATTR {
-      const Floats dot =
-          hn::ConvertTo(floats, hn::BitCast(integers, load<float>(dots, start + i, n)));
+      const Floats dot = hn::ConvertTo(floats, hn::BitCast(integers, load<float>(dots, start + i, n)));
       const Floats sum = hn::MulAdd(dot, all(step), all(low) * load<float>(weight_sums, i, n));
       store<T>(hn::MulAdd(sum, load<float>(weight_scales, i, n), load<float>(bias, i, n)), out, start + i, n);
     });

@@ -5,8 +5,8 @@
 
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
-#include "framework/encoder/encoder.h"
-#include "tests/support/support.h"
+#include "tests/framework/encoder/small_encoders.h"
+#include "tests/support/refusal.h"
 
 namespace kdlab::test {
 namespace {
@@ -32,7 +32,7 @@ TEST_CASE("safetensors are read back whole, and every truncation is refused") {
   CHECK_THROWS_WITH(read_safetensors(folder.write("part", reshaped)), ContainsSubstring("shape of tensor a"));
 }
 
-TEST_CASE("a missing or misshapen tensor, and another architecture, are refused by name") {
+TEST_CASE("a missing or misshapen tensor is refused by name") {
   const TempDir folder;
   const Architecture architecture = read_architecture(bundled("tiny-random"));
   TensorMap weights = random_weights(architecture);
@@ -44,50 +44,50 @@ TEST_CASE("a missing or misshapen tensor, and another architecture, are refused 
   weights.erase(name);
   write_safetensors(folder / "model.safetensors", weights);
   CHECK_THROWS_WITH(read_weights(folder.path(), architecture), ContainsSubstring("lacks the tensor " + name));
-  folder.write("config.json", R"({"model_type": "deberta-v2"})");
-  CHECK_THROWS_WITH(read_architecture(folder.path()), ContainsSubstring("'deberta-v2' is not supported"));
 }
 
-TEST_CASE("finishing the top layers that a pass left out gives the whole pass") {
-  const Architecture architecture = read_architecture(bundled("tiny-random"));
-  Encoder encoder(architecture, random_weights(architecture), {});
-  encoder.prepare_prediction(Precision::fp32);
-  const Batch batch{.ids = {5, 6, 7, 8, 9}, .packing = {{0, 3, 5}}, .rows = {0, 1, 2, 3, 4}};
-  const Tensor lower = encoder.forward(batch, 1);
-  CHECK_FALSE(at::allclose(lower, encoder.forward(batch), 1e-4, 1e-5));
-  CHECK(at::allclose(encoder.finish(lower, batch.packing, 1), encoder.forward(batch), 1e-4, 1e-5));
+TEST_CASE("a missing or truncated shard, and one outside the folder, are refused by name") {
+  const TempDir folder;
+  const Architecture architecture = read_architecture(reference_path("small-electra"));
+  const auto read = [&] { read_weights(folder.path(), architecture); };
+  CHECK_THAT(refusal(read), ContainsSubstring("has no model.safetensors or pytorch_model.bin"));
+  std::filesystem::copy(reference_path("small-electra"), folder.path());
+  CHECK(refusal(read) == "accepted");
+  const std::string shard = "model-00002-of-00002.safetensors";
+  std::filesystem::resize_file(folder / shard, 5000);
+  CHECK_THAT(refusal(read), ContainsSubstring(shard + ": it is truncated"));
+  std::filesystem::remove(folder / shard);
+  CHECK_THAT(refusal(read), ContainsSubstring(shard + ": No such file"));
+  folder.write("model.safetensors.index.json", R"({"weight_map": {"a": "../model.safetensors"}})");
+  CHECK_THAT(refusal(read), ContainsSubstring("is not in the same folder"));
+  folder.write("model.safetensors.index.json", R"({"weight_map": )");
+  CHECK_THAT(refusal(read), ContainsSubstring("model.safetensors.index.json: "));
 }
 
-/// The states of a small batch and the gradients of all parameters, on the host.
-std::vector<Tensor> states_and_gradients(const Compute& compute) {
-  at::manual_seed(1);
-  const Architecture architecture = read_architecture(bundled("tiny-random"));
-  Encoder encoder(architecture, random_weights(architecture), compute);
-  encoder.words().open({5, 6, 7}, at::zeros({0, architecture.width}));
-  encoder.prepare_training(0);
-  const Tensor states =
-      encoder.forward({.ids = {5, 6, 7, 8, 5, 9, 6}, .packing = {{0, 5, 7}}, .rows = {1, 4, 6}});
-  states.sin().sum().backward();
-  std::vector<Tensor> results{states.cpu()};
-  for (const Parameter* parameter : encoder.parameters()) results.push_back(parameter->working.grad().cpu());
-  return results;
+TEST_CASE("an encoder gives back the tensors that Transformers saved, but for the classifier") {
+  const auto source = each_small_encoder();
+  Encoder encoder = load_encoder(source);
+  TensorMap saved = read_weights(source, encoder.architecture());
+  saved.erase("classifier.weight");
+  saved.erase("classifier.bias");
+  const TensorMap given = encoder.weights();
+  CAPTURE(source);
+  CHECK(given.size() == saved.size());
+  for (const auto& [name, tensor] : saved) CHECK(given.at(name).equal(tensor));
 }
 
-void check_against_tuned(const Compute& compute) {
-  const auto expected = states_and_gradients({});
-  const auto found = states_and_gradients(compute);
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    CHECK((found[i] - expected[i]).norm().item<double>() < 1e-3 * expected[i].norm().item<double>());
-  }
-}
-
-TEST_CASE("the encoder on the plain kernels agrees with the tuned ones") {
-  check_against_tuned({.kernels = &plain_kernels()});
-}
-
-TEST_CASE("the encoder on CUDA agrees with the CPU") {
-  if (!at::hasCUDA()) SKIP("needs a GPU and tools/setup --cuda");
-  check_against_tuned(set_up_compute({.device = "cuda", .precision = "fp32"}));
+TEST_CASE("a ModernBERT that was saved without a head gets a new transform") {
+  const TempDir folder;
+  const Architecture architecture = read_architecture(reference_path("small-modernbert"));
+  TensorMap weights = read_weights(reference_path("small-modernbert"), architecture);
+  weights.erase("head.dense.weight");
+  write_safetensors(folder / "model.safetensors", weights);
+  CHECK_THROWS_WITH(read_weights(folder.path(), architecture),
+                    ContainsSubstring("lacks the tensor head.dense"));
+  weights.erase("head.norm.weight");
+  write_safetensors(folder / "model.safetensors", weights);
+  CHECK(
+      read_weights(folder.path(), architecture).at("head.norm.weight").equal(at::ones({architecture.width})));
 }
 
 }  // namespace

@@ -84,6 +84,8 @@ TEST_CASE(cpu_has_bf16() ? "row operations match the plain ones, with native bf1
   CAPTURE(rows, width, limited);
   const Tensor x = at::randn({rows, width}) * 3;
   check_agreement([](const Kernels& k, const Inputs& in) { return k.gelu(in[0]); }, {x}, type);
+  check_agreement([](const Kernels& k, const Inputs& in) { return k.gated_gelu(in[0]); },
+                  {at::cat({x, at::randn_like(x)}, 1)}, type);
   check_agreement([](const Kernels& k, const Inputs& in) { return k.linear(in[0], in[1], in[2]); },
                   {x, at::randn({width + 3, width}), at::randn({width + 3})}, type);
   check_agreement(
@@ -97,22 +99,48 @@ TEST_CASE("attention matches the plain one") {
       packing_of(GENERATE(std::vector{1}, std::vector{5, 1, 16, 17, 33, 6}, std::vector{512, 3}));
   const int size = GENERATE(7, 64);
   CAPTURE(packing.starts, size);
-  check_agreement([&](const Kernels& k, const Inputs& in) { return k.attention(in[0], packing, 3, 0); },
-                  {at::randn({packing.starts.back(), 9 * size})}, type);
+  check_agreement(
+      [&](const Kernels& k, const Inputs& in) { return k.attention(in[0], packing, {.heads = 3}); },
+      {at::randn({packing.starts.back(), 9 * size})}, type);
+}
+
+TEST_CASE("attention with windows, rotary and relative positions matches the plain one") {
+  const auto type = each_type();
+  const Packing packing =
+      packing_of(GENERATE(std::vector{1}, std::vector{5, 1, 49, 97, 2}, std::vector{3, 555, 20}));
+  const int size = GENERATE(6, 64);
+  const std::string kind = GENERATE("window", "rotary", "relative", "all");
+  CAPTURE(packing.starts, size, kind);
+  AttentionOptions options{.heads = 2};
+  if (kind == "window" || kind == "all") options.window = size / 2;
+  if (kind == "rotary" || kind == "all") {
+    const Tensor angles = at::randn({packing.longest() + 3, size / 2});
+    options.rotation = at::cat({angles.cos(), angles.sin()}, 1);
+  }
+  int distances = 0;
+  if (kind == "relative" || kind == "all") {
+    for (int i = 0; i < 2 * packing.longest() - 1; ++i) options.distance_rows.push_back(i / 3);
+    distances = options.distance_rows.back() + 1;
+  }
+  check_agreement([&](const Kernels& k, const Inputs& in) { return k.attention(in[0], packing, options); },
+                  {at::randn({packing.starts.back() + distances, 6 * size})}, type);
 }
 
 TEST_CASE("dropout's backward pass uses the mask of its forward pass, and bf16 the mask of fp32") {
   const Kernels& kernels = each_kernels();
   at::manual_seed(3);
-  const Packing packing = packing_of({19, 4});
+  const Packing packing = packing_of({119, 4});
   const Operation attend = [&](const Kernels& k, const Inputs& in) {
-    return k.attention(in[0], packing, 2, 0.3);
+    return k.attention(in[0], packing, {.heads = 2, .dropout = 0.3});
+  };
+  const Operation attend_in_blocks = [&](const Kernels& k, const Inputs& in) {
+    return k.attention(in[0], packing, {.heads = 2, .dropout = 0.3, .window = 9});
   };
   const Operation normalise = [](const Kernels& k, const Inputs& in) {
-    return k.add_norm(in[0], at::ones_like(in[0]), at::ones({54}), at::zeros({54}), 1e-5, 0.3);
+    return k.add_norm(in[0], at::ones_like(in[0]), at::ones({60}), at::zeros({60}), 1e-5, 0.3);
   };
-  for (const Operation& operation : {attend, normalise}) {
-    const Tensor x = at::randn({23, 54}).to(at::kBFloat16).to(at::kFloat);
+  for (const Operation& operation : {attend, attend_in_blocks, normalise}) {
+    const Tensor x = at::randn({123, 60}).to(at::kBFloat16).to(at::kFloat);
     const Tensor step = at::randn_like(x) * 1e-2;
     const auto run = [&](const Tensor& input) {
       return differentiate(operation, kernels, {input}, at::kFloat);
@@ -128,9 +156,9 @@ TEST_CASE("dropout drops its share, independently, and scales the rest") {
   const Kernels& kernels = each_kernels();
   const auto type = each_type();
   // With equal scores and one-hot values, the output is the dropped matrix of weights itself.
-  constexpr int length = 256;
+  const int length = GENERATE(256, 1100);
   const Tensor qkv = at::cat({at::zeros({length, 2 * length}), at::eye(length)}, 1).to(type);
-  const auto draw = [&] { return kernels.attention(qkv, packing_of({length}), 1, 0.25) * length; };
+  const auto draw = [&] { return kernels.attention(qkv, packing_of({length}), {.dropout = 0.25}) * length; };
   const Tensor first = draw();
   const auto share = [](const Tensor& mask) { return mask.to(at::kFloat).mean().item<double>(); };
   const Tensor gone = first == 0;
@@ -138,6 +166,11 @@ TEST_CASE("dropout drops its share, independently, and scales the rest") {
   CHECK(std::abs(first.max().item<double>() - 4.0 / 3) < (type == at::kFloat ? 1e-5 : 1e-2));
   for (const Tensor& other : {draw() == 0, gone.roll(1, 0), gone.roll(1, 1)}) {
     CHECK(std::abs(share(gone & other) - 0.0625) < 0.005);
+  }
+  // A long row's mask must not run on into the next row's.
+  if (length > 1024) {
+    const Tensor ends = gone.slice(0, 0, -1).slice(1, 1024);
+    CHECK(std::abs(share(ends & gone.slice(0, 1).slice(1, 0, length - 1024)) - 0.0625) < 0.005);
   }
 }
 
