@@ -19,8 +19,8 @@ add_link_options(LINKER:--as-needed)
 include(cmake/targets.cmake)
 
 # A folder uses only those before it.
-set(folders datasets metrics framework/config framework/download framework/store framework/launch framework/sweep
-  framework/tokenize framework/predict)
+set(folders datasets metrics framework/config framework/tokenize framework/download framework/store framework/launch
+  framework/sweep framework/predict)
 if(KDLAB_TORCH)
   list(APPEND folders framework/kernels framework/encoder framework/models framework/training framework/pipeline)
 endif()

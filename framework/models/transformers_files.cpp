@@ -10,23 +10,21 @@ namespace kdlab {
 
 void write_transformers_files(const std::filesystem::path& folder, const std::filesystem::path& source,
                               const Task& task) {
-  for (const auto& file : tokenizer_files(source)) write_file(folder / file.filename(), read_file(file));
-
   const Architecture architecture = read_architecture(source);
-  int vocabulary = architecture.vocabulary;
-  nlohmann::json markers;
-  for (const Marker& marker : task.markers()) markers[marker.name] = vocabulary++;
-  if (!markers.empty()) write_file(folder / "added_tokens.json", markers.dump(2) + '\n');
+  std::vector<std::string> markers;
+  for (const Marker& marker : task.markers()) markers.push_back(marker.name);
+  save_tokenizer(folder, source, markers, architecture.vocabulary);
 
   auto config = nlohmann::json::parse(read_file(source / "config.json"));
   config["architectures"] = {architecture.tagger_class};
-  config["vocab_size"] = vocabulary;
+  config["vocab_size"] = architecture.vocabulary + markers.size();
   config["id2label"] = config["label2id"] = nlohmann::json::object();
   for (int id = 0; const std::string& label : task.labels()) {
     config["id2label"][std::to_string(id)] = label;
     config["label2id"][label] = id++;
   }
-  for (const char* stale : {"torch_dtype", "dtype", "num_labels", "_num_labels"}) config.erase(stale);
+  for (const char* stale : {"torch_dtype", "dtype", "num_labels", "_num_labels", "tokenizer_class"})
+    config.erase(stale);
   write_file(folder / "config.json", config.dump(2) + '\n');
 }
 

@@ -1,10 +1,20 @@
 #pragma once
 
-#include "framework/tokenize/tokenizer.h"
+#include <filesystem>
+#include <string_view>
+#include <vector>
 
-namespace kdlab {
+#include "framework/tokenize/json.h"
 
-/// XLM-R's tokenizer, from its sentencepiece.bpe.model.
-std::unique_ptr<Tokenizer> load_sentence_piece(const std::filesystem::path& model);
+namespace kdlab::subword {
 
-}  // namespace kdlab
+/// How a tokenizer class numbers the pieces of a SentencePiece file.
+struct PieceLayout {
+  std::vector<std::string_view> leading;  // special pieces that take the first ids
+  int replaced = 0;                       // how many of the file's first pieces they stand in for
+};
+
+/// A SentencePiece file as the "model", "normalizer" and "added_tokens" of tokenizer.json.
+json::value read_sentence_piece(const std::filesystem::path& file, const PieceLayout& layout);
+
+}  // namespace kdlab::subword

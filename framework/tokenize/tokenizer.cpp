@@ -1,55 +1,98 @@
 #include "framework/tokenize/tokenizer.h"
 
 #include <format>
-#include <nlohmann/json.hpp>
 
-#include "datasets/io/files.h"
-#include "datasets/io/input_error.h"
-#include "framework/tokenize/sentence_piece.h"
-#include "framework/tokenize/word_piece.h"
+#include "framework/tokenize/description.h"
+#include "framework/tokenize/model.h"
+#include "framework/tokenize/normalizer.h"
+#include "framework/tokenize/pre_tokenizer.h"
+#include "framework/tokenize/special_pieces.h"
 
 namespace kdlab {
+namespace subword {
 namespace {
 
-/// Reads tokenizer_config.json. Without one, Transformers' defaults hold.
-WordPieceSettings word_piece_settings(const std::filesystem::path& file) {
-  if (!std::filesystem::exists(file)) return {};
-  try {
-    const auto json = nlohmann::json::parse(read_file(file));
-    const auto setting = [&](const char* key, const auto& fallback) {
-      return json.contains(key) && !json[key].is_null() ? json.value(key, fallback) : fallback;
-    };
-    const std::string kind = setting("tokenizer_class", std::string("BertTokenizer"));
-    if (!kind.starts_with("BertTokenizer")) {
-      throw InputError(std::format("{}: the tokenizer {} is not supported", file.string(), kind));
-    }
-    const bool lower_case = setting("do_lower_case", true);
-    return {lower_case, setting("strip_accents", lower_case), setting("tokenize_chinese_chars", true)};
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError(std::format("{}: {}", file.string(), error.what()));
-  }
+Model make_model(const json::value& description, Vocabulary vocabulary) {
+  const auto type = required<std::string_view>(description, "type");
+  if (type == "WordPiece") return make_word_piece(description, std::move(vocabulary));
+  if (type == "BPE") return make_bpe(description, std::move(vocabulary));
+  if (type == "Unigram") return make_unigram(description, std::move(vocabulary));
+  unsupported("model", type);
 }
+
+/// Runs the steps of a tokenizer.json: added tokens, normalizer, added tokens again, pre-tokenizer, model.
+class Pipeline : public Tokenizer {
+ public:
+  explicit Pipeline(Description description)
+      : normalizer_(make_normalizer(member(description.pipeline, "normalizer"))),
+        pre_tokenizer_(make_pre_tokenizer(member(description.pipeline, "pre_tokenizer"))),
+        frame_(sentence_frame(description)) {
+    const auto id_or = [&](const char* role, int fallback) {
+      const std::string piece = special_piece(description, role);
+      return piece.empty() ? fallback : *description.id_of(piece);
+    };
+    unknown_ = id_or("unk_token", id_or("pad_token", frame_.end));  // a byte-level vocabulary needs none
+    mask_ = id_or("mask_token", unknown_);
+    for (AddedToken& token : description.added_tokens) {
+      if (token.special) {
+        description.vocabulary.reserve(token.content);
+      } else if (token.normalized) {
+        token.content = normalizer_(token.content);
+        in_normalized_.add(token);
+      } else {
+        in_word_.add(token);
+      }
+    }
+    model_ = make_model(member(description.pipeline, "model"), std::move(description.vocabulary));
+  }
+
+  std::vector<int> pieces(std::string_view word) const override {
+    std::vector<int> ids;
+    for (const Segment& outer : in_word_.split(word)) {
+      if (outer.token) {
+        ids.push_back(outer.token->id);
+      } else {
+        append_normalized(normalizer_(outer.text), ids);
+      }
+    }
+    if (ids.empty()) ids.push_back(unknown_);
+    return ids;
+  }
+
+  int begin_id() const override { return frame_.begin; }
+  int end_id() const override { return frame_.end; }
+  int mask_id() const override { return mask_; }
+
+ private:
+  void append_normalized(std::string_view text, std::vector<int>& ids) const {
+    for (const Segment& segment : in_normalized_.split(text)) {
+      if (segment.token) {
+        ids.push_back(segment.token->id);
+      } else {
+        for (const std::string& part : pre_tokenizer_(segment.text, ids.empty())) model_(part, ids);
+      }
+    }
+  }
+
+  TokenFinder in_word_;
+  Normalizer normalizer_;
+  TokenFinder in_normalized_;
+  PreTokenizer pre_tokenizer_;
+  Model model_;
+  Frame frame_;
+  int unknown_ = 0;
+  int mask_ = 0;
+};
 
 }  // namespace
+}  // namespace subword
 
 std::unique_ptr<Tokenizer> load_tokenizer(const std::filesystem::path& folder) {
-  if (const auto model = folder / "sentencepiece.bpe.model"; std::filesystem::exists(model)) {
-    return load_sentence_piece(model);
+  try {
+    return std::make_unique<subword::Pipeline>(subword::describe_tokenizer(folder));
+  } catch (const InputError& error) {
+    throw InputError(std::format("the tokenizer in {}: {}", folder.string(), error.what()));
   }
-  if (const auto vocabulary = folder / "vocab.txt"; std::filesystem::exists(vocabulary)) {
-    return load_word_piece(vocabulary, word_piece_settings(folder / "tokenizer_config.json"));
-  }
-  throw InputError(folder.string() + " has neither sentencepiece.bpe.model (XLM-R) nor vocab.txt (BERT)");
-}
-
-std::vector<std::filesystem::path> tokenizer_files(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
-  // kdlab does not read tokenizer.json, but Transformers prefers it.
-  for (const char* name :
-       {"sentencepiece.bpe.model", "vocab.txt", "tokenizer_config.json", "tokenizer.json"}) {
-    if (std::filesystem::exists(folder / name)) files.push_back(folder / name);
-  }
-  return files;
 }
 
 }  // namespace kdlab

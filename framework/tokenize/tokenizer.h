@@ -2,12 +2,14 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace kdlab {
 
-/// Turns words into the ids that the encoder's own Transformers tokenizer gives with is_split_into_words.
+/// Turns words into the ids that the encoder's own Transformers tokenizer gives with is_split_into_words and
+/// add_prefix_space.
 class Tokenizer {
  public:
   virtual ~Tokenizer() = default;
@@ -19,10 +21,13 @@ class Tokenizer {
   virtual int mask_id() const = 0;   // <mask> or [MASK]
 };
 
-/// The tokenizer of an encoder's folder: SentencePiece for XLM-R, WordPiece for BERT.
+/// The tokenizer of an encoder's folder. Throws InputError if its files are damaged, or call for a step or a
+/// class that kdlab lacks.
 std::unique_ptr<Tokenizer> load_tokenizer(const std::filesystem::path& folder);
 
-/// The files of that folder which make up its tokenizer.
-std::vector<std::filesystem::path> tokenizer_files(const std::filesystem::path& folder);
+/// Writes the tokenizer of `source` into `folder` as tokenizer.json and tokenizer_config.json, from which
+/// Transformers gives kdlab's ids. The markers are added as special tokens, with ids from `first_marker` on.
+void save_tokenizer(const std::filesystem::path& folder, const std::filesystem::path& source,
+                    const std::vector<std::string>& markers = {}, int first_marker = 0);
 
 }  // namespace kdlab

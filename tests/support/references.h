@@ -8,12 +8,15 @@
 
 namespace kdlab::test {
 
-/// What a script in tools/references recorded of Transformers: from KDLAB_REFERENCES, else as committed.
-inline nlohmann::json read_reference(const std::string& kind, const std::filesystem::path& model) {
+/// Where the scripts in tools/references have recorded Transformers: KDLAB_REFERENCES, else as committed.
+inline std::filesystem::path reference_folder() {
   const char* other = std::getenv("KDLAB_REFERENCES");
-  const std::filesystem::path folder = other ? other : source_path("tests/references");
+  return other ? other : source_path("tests/references");
+}
+
+inline nlohmann::json read_reference(const std::string& kind, const std::filesystem::path& model) {
   return nlohmann::json::parse(
-      read_file(folder / std::format("{}.{}.json", kind, model.filename().string())));
+      read_file(reference_folder() / std::format("{}.{}.json", kind, model.filename().string())));
 }
 
 }  // namespace kdlab::test
