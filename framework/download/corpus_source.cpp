@@ -1,13 +1,14 @@
 #include <format>
 #include <iostream>
+#include <utility>
 
 #include "datasets/io/file_hash.h"
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
 #include "framework/download/environment.h"
-#include "framework/download/http.h"
 #include "framework/download/official_corpus.h"
 #include "framework/download/sources.h"
+#include "framework/download/verified.h"
 
 namespace kdlab {
 namespace {

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <fstream>
 #include <iostream>
@@ -10,6 +11,7 @@
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
 #include "framework/download/environment.h"
+#include "framework/download/verified.h"
 
 namespace kdlab {
 namespace {
@@ -35,16 +37,17 @@ std::string hub_endpoint() {
   return endpoint.ends_with('/') ? endpoint : endpoint + '/';
 }
 
+bool is_switched_on(std::initializer_list<const char*> variables) {
+  const std::string value = first_variable(variables);
+  return std::ranges::any_of(std::array{"1", "on", "yes", "true"},
+                             [&](const char* yes) { return strcasecmp(value.c_str(), yes) == 0; });
+}
+
 std::string hub_token() {
+  if (is_switched_on({"HF_HUB_DISABLE_IMPLICIT_TOKEN"})) return "";
   const std::string token = first_variable({"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"});
   if (!token.empty()) return token.substr(0, token.find_last_not_of(" \r\n") + 1);
   return first_word(path_variable({"HF_TOKEN_PATH"}, hub_home() / "token"));
-}
-
-bool hub_is_offline() {
-  const std::string value = first_variable({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"});
-  return std::ranges::any_of(std::array{"1", "on", "yes", "true"},
-                             [&](const char* yes) { return strcasecmp(value.c_str(), yes) == 0; });
 }
 
 bool is_hex(const std::string& text, size_t digits) {
@@ -62,7 +65,7 @@ bool is_hub_name(const std::string& name) {
 
 /// The hub's own headers for a file. They precede the redirection to a storage server, whose ETag is no hash.
 HttpHead ask_hub(const HttpRequest& request) {
-  if (hub_is_offline()) {
+  if (is_switched_on({"HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"})) {
     throw InputError(
         std::format("{} is not in the cache, and HF_HUB_OFFLINE forbids downloads", request.url));
   }
@@ -70,23 +73,22 @@ HttpHead ask_hub(const HttpRequest& request) {
   for (int hops = 0; hops < 10 && !head.redirect.empty() && !head.headers.contains("x-linked-etag"); ++hops) {
     head = http_head({head.redirect, head.redirect.starts_with(hub_endpoint()) ? request.token : ""});
   }
-  const std::string answer = std::format("{} answers HTTP {}", request.url, head.status);
+  const std::string answer = describe_answer(request.url, head);
   if (head.status == 401 || head.status == 403) {
-    throw InputError(answer + ": check the model's name, or set HF_TOKEN if it is private or gated");
+    throw InputError(answer + (request.token.empty()
+                                   ? ": check the model's name, or set HF_TOKEN if it is private or gated"
+                                   : ": check the model's name, and that your token is valid and has access. "
+                                     "For a public model, HF_HUB_DISABLE_IMPLICIT_TOKEN=1 sends no token"));
   }
   if (head.status >= 400 && head.status != 404) throw std::runtime_error(answer);
   return head;
 }
 
-/// A header that holds a hash, without an ETag's quotes. It becomes a file name, so nothing else is accepted.
-std::string hash_header(const HttpHead& head, const std::string& name, const std::string& url) {
+/// A header's value, without an ETag's quotes. Empty if there is none.
+std::string header_value(const HttpHead& head, const std::string& name) {
   std::string value = head.headers.contains(name) ? head.headers.at(name) : "";
   if (value.starts_with("W/")) value.erase(0, 2);
   std::erase(value, '"');
-  if (!is_hex(value, 40) && !is_hex(value, 64)) {
-    throw std::runtime_error(
-        std::format("{} answers with the {} '{}', which is not a hash", url, name, value));
-  }
   return value;
 }
 
@@ -111,7 +113,11 @@ HubModel::HubModel(std::string name, const std::string& revision) : name_(std::m
     throw InputError(
         std::format("the encoder '{}' is not a folder, and the model hub has no {}", name_, config.url));
   }
-  commit_ = hash_header(head, "x-repo-commit", config.url);
+  commit_ = header_value(head, "x-repo-commit");
+  if (!is_hex(commit_, 40)) {
+    throw std::runtime_error(
+        std::format("{} answers with the commit '{}', which is not a hash", config.url, commit_));
+  }
   write_file(reference, commit_);
 }
 
@@ -121,6 +127,8 @@ HttpRequest HubModel::request(const std::string& revision, const std::string& fi
 }
 
 bool HubModel::fetch(const std::string& file) const {
+  if (!is_hub_name(file))
+    throw InputError(std::format("'{}' is not the name of a file on the model hub", file));
   const fs::path link = snapshot() / file;
   const fs::path absence = folder_ / ".no_exist" / commit_ / file;
   if (fs::exists(link)) return true;
@@ -133,13 +141,18 @@ bool HubModel::fetch(const std::string& file) const {
     if (head.headers.contains("x-repo-commit")) write_file(absence, "");
     return false;
   }
-  const std::string hash =
-      hash_header(head, head.headers.contains("x-linked-etag") ? "x-linked-etag" : "etag", source.url);
-  const fs::path blob = folder_ / "blobs" / hash;
+  // The hub's ETag is the file's hash, and names its blob. A mirror's may be any text, which two files may
+  // share.
+  const std::string etag =
+      header_value(head, head.headers.contains("x-linked-etag") ? "x-linked-etag" : "etag");
+  const std::string hash = is_hex(etag, 40) || is_hex(etag, 64) ? etag : "";
+  const std::string name =
+      hash.empty() ? "etag-" + sha256(std::format("{}/{}/{}", commit_, file, etag)) : hash;
+  const fs::path blob = folder_ / "blobs" / name;
   if (!fs::exists(blob)) {
     std::cerr << "Downloading " << name_ << '/' << file << '\n';
     download_verified(source, blob, hash,
-                      folder_.parent_path() / ".locks" / folder_.filename() / (hash + ".lock"));
+                      folder_.parent_path() / ".locks" / folder_.filename() / (name + ".lock"));
   }
   fs::create_directories(snapshot());
   std::error_code error;  // another process may have made the link, or the file system may have none

@@ -7,7 +7,7 @@
 namespace kdlab {
 
 struct EncoderFiles {
-  std::filesystem::path folder;  // config.json, the tokenizer's files and, unless `random`, model.safetensors
+  std::filesystem::path folder;  // config.json, the tokenizer's files and, unless `random`, the weights
   std::string commit;            // the hub's commit, or a hash of a local folder's files
   bool random = false;           // the weights are to be drawn from the seed
 };

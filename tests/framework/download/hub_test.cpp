@@ -6,6 +6,8 @@
 #include <format>
 #include <future>
 #include <map>
+#include <optional>
+#include <set>
 
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
@@ -35,13 +37,11 @@ struct MockHub {
       {"vocab.txt", {"[UNK]\n", "57ee3d5082d3f4a5958651b778322537d562b169"}},
       {"model.safetensors",
        {"many weights", "e60d47c905d5cb619cfcaf3438ccd0c0f627cf2262d6df60772751b0600caa6c"}}};
-  const HubFile other_architecture = {R"({"model_type": "gpt2"})",
-                                      "7eb84e812bad01767dcf9cf8a2d84ef428949cad"};
   Reply weights = {200, std::format("ETag: \"{}\"\r\n", std::string(64, 'e')), "many weights"};
-  int refusal = 0;
+  std::function<std::optional<Reply>(const Received&)> intercept = [](auto&) { return std::nullopt; };
 
   Reply answer(const Received& request) const {
-    if (refusal) return {refusal};
+    if (const auto reply = intercept(request)) return *reply;
     if (request.path.starts_with("/old-name/"))
       return {307, "Location: /lab/model" + request.path.substr(9) + "\r\n"};
     const std::string name = fs::path(request.path).filename();
@@ -54,14 +54,21 @@ struct MockHub {
                              place)};
   }
 
+  /// Adds files whose ETag is no hash. Each holds its own name.
+  void add(std::initializer_list<const char*> names) {
+    for (const char* name : names) files[name] = {name, "W/a/b"};
+  }
+
   LocalServer storage{[this](const Received&) { return weights; }};
   LocalServer hub{[this](const Received& request) { return answer(request); }};
   TempDir home;
   fs::path cache = home / "hub/models--lab--model";
-  ScopedVariable variables[9] = {
-      {"HF_ENDPOINT", hub.url()},    {"HF_HOME", home.path()}, {"HF_HUB_CACHE", ""},
-      {"HUGGINGFACE_HUB_CACHE", ""}, {"HF_HUB_OFFLINE", ""},   {"TRANSFORMERS_OFFLINE", ""},
-      {"HF_TOKEN", "secret"},        {"HF_TOKEN_PATH", ""},    {"no_proxy", "*"}};
+  ScopedVariable variables[11] = {{"KDLAB_RETRIES", "2"},     {"HF_HUB_DISABLE_IMPLICIT_TOKEN", ""},
+                                  {"HF_ENDPOINT", hub.url()}, {"HF_HOME", home.path()},
+                                  {"HF_HUB_CACHE", ""},       {"HUGGINGFACE_HUB_CACHE", ""},
+                                  {"HF_HUB_OFFLINE", ""},     {"TRANSFORMERS_OFFLINE", ""},
+                                  {"HF_TOKEN", "secret"},     {"HF_TOKEN_PATH", ""},
+                                  {"no_proxy", "*"}};
 };
 
 TEST_CASE_METHOD(MockHub, "an encoder lands in huggingface_hub's cache layout") {
@@ -110,10 +117,8 @@ TEST_CASE_METHOD(MockHub, "the token goes to the hub and not to its storage serv
 }
 
 TEST_CASE_METHOD(MockHub, "a failed download leaves nothing behind, and can be repeated") {
-  const auto [reply, message] =
-      GENERATE(table<Reply, std::string>({{{200, "", "many wrights"}, "damaged"},
-                                          {{200, "", "many weights", true}, "cannot download"},
-                                          {{503}, "503"}}));
+  const auto [reply, message] = GENERATE(table<Reply, std::string>(
+      {{{200, "", "many wrights"}, "damaged"}, {{404}, "404"}, {{503, "Retry-After: 0\r\n"}, "503"}}));
   const Reply sound = std::exchange(weights, reply);
   CHECK_THROWS_WITH(fetch_encoder({"lab/model"}), ContainsSubstring(message));
   CHECK(std::distance(fs::directory_iterator(cache / "blobs"), {}) == 2);
@@ -137,8 +142,13 @@ TEST_CASE_METHOD(MockHub, "names that point outside the cache are refused") {
     CHECK(hub.log().empty());
   }
   SECTION("from the hub") {
-    (GENERATE(false, true) ? commit : files["config.json"].hash) = "../../../outside";
+    commit = "../../../outside";
     CHECK_THROWS_WITH(fetch_encoder({"lab/model"}), ContainsSubstring("is not a hash"));
+  }
+  SECTION("from an index of shards") {
+    files.erase("model.safetensors");
+    files["model.safetensors.index.json"] = {R"({"weight_map": {"a": "../../../../outside"}})"};
+    CHECK_THROWS_WITH(fetch_encoder({"lab/model"}), ContainsSubstring("not a file beside it"));
   }
   CHECK_FALSE(fs::exists(home / "outside"));
 }
@@ -148,16 +158,20 @@ TEST_CASE_METHOD(MockHub, "an encoder that cannot be used is refused before its 
   std::string message;
   SECTION("unknown") { message = model = "lab/misspelt"; }
   SECTION("gated") {
-    refusal = 401;
-    message = "HF_TOKEN";
+    intercept = [](auto&) { return Reply{401}; };
+    message = "your token is valid and has access";
   }
   SECTION("another architecture") {
-    files["config.json"] = other_architecture;
+    files["config.json"] = {R"({"model_type": "gpt2"})"};
     message = "'gpt2'";
+  }
+  SECTION("a decoder") {
+    files["config.json"] = {R"({"model_type": "bert", "is_decoder": true})"};
+    message = "is_decoder";
   }
   SECTION("no vocabulary") {
     files.erase("vocab.txt");
-    message = "has no vocab.txt";
+    message = "has no tokenizer.json, nor vocab.txt";
   }
   CHECK_THROWS_MATCHES(fetch_encoder({model}), InputError, MessageMatches(ContainsSubstring(message)));
   CHECK(storage.log().empty());
@@ -171,6 +185,110 @@ TEST_CASE_METHOD(MockHub, "HF_HUB_OFFLINE and HF_HUB_CACHE are honoured") {
     CHECK(hub.log().empty());
   }
   CHECK(fetch_encoder({"lab/model"}).folder == home / "elsewhere/models--lab--model/snapshots" / commit);
+}
+
+TEST_CASE_METHOD(MockHub, "a busy hub is asked again") {
+  std::vector<int> refusals{503, 429};
+  intercept = [&](const Received&) -> std::optional<Reply> {
+    if (refusals.empty()) return std::nullopt;
+    const int status = refusals.back();
+    refusals.pop_back();
+    return Reply{status, "Retry-After: 0\r\n"};
+  };
+  CHECK(fetch_encoder({"lab/model"}).commit == commit);
+  CHECK(refusals.empty());
+}
+
+TEST_CASE_METHOD(MockHub, "a stale token gets the hub's message, and can be held back") {
+  intercept = [](const Received& request) -> std::optional<Reply> {
+    if (request.headers.find("Bearer") == std::string::npos) return std::nullopt;
+    return Reply{401, "X-Error-Message: Invalid credentials in Authorization header\r\n"};
+  };
+  CHECK_THROWS_WITH(fetch_encoder({"lab/model"}), ContainsSubstring("Invalid credentials") &&
+                                                      ContainsSubstring("HF_HUB_DISABLE_IMPLICIT_TOKEN") &&
+                                                      !ContainsSubstring("set HF_TOKEN"));
+  const ScopedVariable without("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+  CHECK(fetch_encoder({"lab/model"}).commit == commit);
+  intercept = [](auto&) { return Reply{401}; };
+  CHECK_THROWS_WITH(fetch_encoder({"lab/private"}), ContainsSubstring("set HF_TOKEN"));
+}
+
+TEST_CASE_METHOD(MockHub, "an ETag that is no hash is opaque, even if two files share it") {
+  const std::string etag = GENERATE("65a1f-3c", "../../../outside", "");
+  for (auto& [name, file] : files) file.hash = etag;
+  const fs::path folder = fetch_encoder({"lab/model"}).folder;
+  for (const auto& [name, file] : files) {
+    CHECK(read_file(folder / name) == file.content);
+    CHECK(fs::canonical(folder / name).parent_path() == fs::canonical(cache / "blobs"));
+  }
+}
+
+TEST_CASE_METHOD(MockHub, "only the best tokenizer and weights are fetched") {
+  using Names = std::set<std::string>;
+  Names expected{"config.json", "vocab.txt"};
+  const auto shard = [&](const std::string& index) {
+    files.erase("model.safetensors");
+    files[index] = {R"({"weight_map": {"a": "one", "b": "two", "c": "one"}})"};
+    add({"one", "two"});
+    expected.insert({index, "one", "two"});
+  };
+  SECTION("tokenizer.json and safetensors") {
+    add({"tokenizer.json", "added_tokens.json", "pytorch_model.bin"});
+    expected = {"config.json", "tokenizer.json", "added_tokens.json", "model.safetensors"};
+  }
+  SECTION("merges") {
+    files.erase("vocab.txt");
+    add({"vocab.json", "merges.txt"});
+    expected = {"config.json", "vocab.json", "merges.txt", "model.safetensors"};
+  }
+  SECTION("SentencePiece and PyTorch") {
+    files.erase("vocab.txt");
+    files.erase("model.safetensors");
+    add({"spm.model", "pytorch_model.bin"});
+    expected = {"config.json", "spm.model", "pytorch_model.bin"};
+  }
+  SECTION("shards of safetensors") {
+    add({"pytorch_model.bin"});
+    shard("model.safetensors.index.json");
+  }
+  SECTION("shards of PyTorch") { shard("pytorch_model.bin.index.json"); }
+  Names fetched;
+  for (const fs::path& file : fs::directory_iterator(fetch_encoder({"lab/model"}).folder))
+    fetched.insert(file.filename());
+  CHECK(fetched == expected);
+}
+
+TEST_CASE_METHOD(MockHub, "a cache that release 0.1 filled needs no request") {
+  write_file(cache / "refs/main", commit);
+  write_file(cache / "snapshots" / commit / "config.json", R"({"model_type": "xlm-roberta"})");
+  for (const char* file : {"sentencepiece.bpe.model", "model.safetensors"})
+    write_file(cache / "snapshots" / commit / file, "");
+  CHECK(fetch_encoder({"lab/model"}).commit == commit);
+  CHECK(hub.log().empty());
+}
+
+TEST_CASE_METHOD(MockHub, "a folder that release 0.1 accepted keeps its hash") {
+  for (const auto& [name, file] : files) home.write("local/" + name, file.content);
+  home.write("local/tokenizer_config.json", "{}");
+  home.write("local/tokenizer.json", "{}");
+  CHECK(fetch_encoder({home / "local"}).commit ==
+        "9c625d937468b3832f19752599076601ac8b3346b727ac6cfdebd6112c251f6b");
+  home.write("local/config.json", R"({"model_type": "xlm-roberta"})");
+  home.write("local/sentencepiece.bpe.model", "pieces");
+  CHECK(fetch_encoder({home / "local"}).commit ==
+        "652a0fed1dc4978fc1032db3bc82466b37948d6646eea705e1cceb8c38da58a9");
+}
+
+TEST_CASE_METHOD(MockHub, "each file that is read is in the hash of any other folder") {
+  home.write("local/config.json", files["config.json"].content);
+  home.write("local/pytorch_model.bin.index.json", R"({"weight_map": {"a": "shard"}})");
+  const std::vector<std::string> names{"tokenizer.json", "tokenizer_config.json", "shard"};
+  for (const std::string& name : names) home.write("local/" + name, "before");
+  std::set<std::string> hashes{fetch_encoder({home / "local"}).commit};
+  for (const std::string& name : names) {
+    home.write("local/" + name, "after");
+    CHECK(hashes.insert(fetch_encoder({home / "local"}).commit).second);
+  }
 }
 
 TEST_CASE_METHOD(MockHub, "a local encoder is identified by its files") {

@@ -8,6 +8,16 @@
 
 namespace kdlab::test {
 
+Reply ranged(const Received& request, const std::string& content) {
+  const std::string header = "Range: bytes=";
+  const std::size_t at = request.headers.find(header);
+  if (at == std::string::npos) return {200, "", content};
+  const std::size_t first = std::stoul(request.headers.substr(at + header.size())), size = content.size();
+  if (first >= size) return {416, std::format("Content-Range: bytes */{}\r\n", size)};
+  return {206, std::format("Content-Range: bytes {}-{}/{}\r\n", first, size - 1, size),
+          content.substr(first)};
+}
+
 LocalServer::LocalServer(std::function<Reply(const Received&)> answer)
     : answer_(std::move(answer)), socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -43,7 +53,7 @@ void LocalServer::serve(int connection) {
   const Reply reply = answer_(request);
   std::string bytes = std::format("HTTP/1.1 {} -\r\nConnection: close\r\nContent-Length: {}\r\n{}\r\n",
                                   reply.status, reply.body.size(), reply.headers);
-  if (request.method == "GET") bytes += reply.body.substr(0, reply.body.size() / (reply.cut_short ? 2 : 1));
+  if (request.method == "GET") bytes += reply.body.substr(0, reply.body.size() * reply.sent);
   send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 

@@ -18,8 +18,11 @@ struct Reply {
   int status = 200;
   std::string headers;  // each line ends in CRLF
   std::string body;
-  bool cut_short = false;  // hang up after half of the body
+  double sent = 1;  // the share of the body after which the server hangs up
 };
+
+/// The answer of a server that honours Range: the part of `content` that the request asks for.
+Reply ranged(const Received& request, const std::string& content);
 
 /// An HTTP server on a free loopback port, which answers one request at a time.
 class LocalServer {
