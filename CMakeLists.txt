@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(kdlab VERSION 0.1.0 LANGUAGES C CXX)
+project(kdlab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(KDLAB_TORCH "Build the parts that need libtorch" ON)
 option(KDLAB_TESTS "Build the tests" ON)

@@ -41,16 +41,16 @@ struct NounPhrase {
 
 class Reorderer {
  public:
-  Reorderer(const Sentence& sentence, WordSplit split, std::mt19937_64& random)
+  Reorderer(const Document& sentence, WordSplit split, std::mt19937_64& random)
       : sentence_(sentence), random_(random) {
-    const std::vector<Word> words = split_words(sentence.text, split);
+    const std::vector<Word> words = words_in(sentence, split);
     for (const Word& word : words) words_.push_back({word.text});
     for (int i = 0; i < std::ssize(sentence.entities); ++i) {
       for (const int word : words_of(sentence.entities[i], words)) words_[word].entities.insert(i);
     }
   }
 
-  Sentence copy() {
+  Document copy() {
     LooseWords order;
     for (int first = 0; first < std::ssize(words_);) {
       const NounPhrase phrase = phrase_from(first);
@@ -70,17 +70,17 @@ class Reorderer {
     return sentence_.entities[*words_[word].entities.begin()].label;
   }
 
-  /// The word of an entity that stands at `place`, or there behind "de" and an article.
-  std::optional<int> modifier_at(int place) const {
+  /// The word of an entity that stands at `position`, or there behind "de" and an article.
+  std::optional<int> modifier_at(int position) const {
     const int size = std::ssize(words_);
-    int word = place;
+    int word = position;
     if (word < size && words_[word].is_link())
       word += word + 1 < size && words_[word + 1].is_article() ? 2 : 1;
     if (word >= size || words_[word].entities.empty() || !u_isalpha(words_[word].initial())) return {};
     const auto is_needed = [&](const LooseWord& link) {
       return !std::ranges::includes(words_[word].entities, link.entities);
     };
-    if (std::ranges::any_of(std::span(words_).subspan(place, word - place), is_needed)) return {};
+    if (std::ranges::any_of(std::span(words_).subspan(position, word - position), is_needed)) return {};
     return word;
   }
 
@@ -114,33 +114,33 @@ class Reorderer {
     return phrase;
   }
 
-  Sentence written(const LooseWords& words) const {
-    Sentence sentence = sentence_;
-    sentence.text.clear();
+  Document written(const LooseWords& words) const {
+    Document sentence{.entities = sentence_.entities, .relations = sentence_.relations};
     for (Entity& entity : sentence.entities) entity.spans.clear();
     for (int start = 0; const LooseWord& word : words) {
-      const int end = start + std::ssize(decode_utf8(word.text));
+      sentence.text += (start > 0 ? U" " : U"") + decode_utf8(word.text);
+      const int end = std::ssize(sentence.text);
       for (const int entity : word.entities) sentence.entities[entity].spans.push_back({start, end});
-      sentence.text += (start > 0 ? " " : "") + word.text;
       start = end + 1;
     }
     return sentence;
   }
 
-  const Sentence& sentence_;
+  const Document& sentence_;
   std::mt19937_64& random_;
   LooseWords words_;
 };
 
 }  // namespace
 
-Sentences reordered_copies(const Sentences& sentences, int copies, WordSplit split, std::int64_t seed) {
+bool is_reordered(const Document& document) { return document.language == "es"; }
+
+Documents reordered_copies(const Documents& sentences, int copies, WordSplit split, std::int64_t seed) {
   std::mt19937_64 random(seed);
-  Sentences all;
-  for (const Sentence& sentence : sentences) {
+  Documents all;
+  for (const Document& sentence : sentences) {
     Reorderer reorderer(sentence, split, random);
-    const bool spanish = sentence.language.empty() || sentence.language == "es";
-    for (int i = 0; i < copies; ++i) all.push_back(spanish ? reorderer.copy() : sentence);
+    for (int i = 0; i < copies; ++i) all.push_back(is_reordered(sentence) ? reorderer.copy() : sentence);
   }
   return all;
 }

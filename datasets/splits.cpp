@@ -5,26 +5,13 @@
 #include <format>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "datasets/io/files.h"
 #include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {
-
-void name_source(Sentences& sentences, const std::string& stem) {
-  const std::string source = stem.substr(0, stem.find('.')), last = stem.substr(stem.rfind('.') + 1);
-  std::string language;
-  if (last != stem && last.size() == 2 && std::islower(static_cast<unsigned char>(last[0]))) {
-    language = last;
-  } else if (source == "cord" || source == "medline" || source == "wikinews") {
-    language = source == "cord" ? "en" : "es";
-  }
-  for (Sentence& sentence : sentences) {
-    sentence.source = source;
-    sentence.language = language;
-  }
-}
 
 /// The one split that a word of this name stands for, as in "es_dev"; else empty.
 std::string split_mentioned(std::string name) {
@@ -40,7 +27,8 @@ std::string split_in_path(const AnnotatedFile& file) {
   for (auto folder = file.name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
     if (std::string split = split_mentioned(folder.filename()); !split.empty()) return split;
   }
-  return file.format == Format::brat ? split_named(file.name.filename()) : split_mentioned(file.name.stem());
+  return !file.format->gives_sentences ? split_named(file.name.filename())
+                                       : split_mentioned(file.name.stem());
 }
 
 /// Each file's split, or empty. Unless training and another split are named, such a word may be chance, and
@@ -52,17 +40,24 @@ std::vector<std::string> named_splits(const std::vector<AnnotatedFile>& files) {
   const auto has = [&](const char* split) { return std::ranges::find(splits, split) != splits.end(); };
   if (has("training") && (has("develop") || has("testing"))) return splits;
   std::ranges::transform(files, splits.begin(), [](const AnnotatedFile& file) {
-    return file.format == Format::brat && !file.name.has_parent_path() ? "" : split_named(file.name);
+    return !file.format->gives_sentences && !file.name.has_parent_path() ? "" : split_named(file.name);
   });
   return splits;
 }
 
-/// Each document's place in a shuffle that depends on the seed and the texts alone. Equal texts share one.
-std::vector<int> shuffled_ranks(const std::vector<Sentences>& documents, int seed) {
+/// The sentences by which a draw knows a document. They depend on nothing that is learned from a split.
+Documents sentences_for_draw(Document document, SentenceSplit split) {
+  cut_sentences(document, {.split = split});
+  return split_sentences(with_whole_entities(std::move(document)));
+}
+
+/// Each document's position in a shuffle that depends on the seed and the texts alone. Equal texts share one.
+std::vector<int> shuffled_ranks(const Documents& documents, const DataConfig& config) {
   std::map<std::string, std::vector<std::size_t>> by_hash;
   for (std::size_t i = 0; i < documents.size(); ++i) {
-    std::string text = std::to_string(seed);
-    for (const Sentence& sentence : documents[i]) text += '\n' + sentence.text;
+    std::string text = std::to_string(config.split_seed);
+    for (const Document& sentence : sentences_for_draw(documents[i], config.sentences))
+      text += '\n' + encode_utf8(sentence.text);
     by_hash[sha256(text)].push_back(i);
   }
   std::vector<int> ranks(documents.size());
@@ -74,15 +69,16 @@ std::vector<int> shuffled_ranks(const std::vector<Sentences>& documents, int see
 }
 
 /// Deals the pool out to training, and to whichever other splits are still empty.
-void draw_splits(std::vector<Sentences> pool, const DataConfig& config, Splits& splits) {
-  if (pool.size() == 1) {
-    Sentences lone = std::move(pool[0]);
-    pool.clear();
-    for (Sentence& sentence : lone) pool.emplace_back().push_back(std::move(sentence));
+void draw_splits(Documents pool, const DataConfig& config, Splits& splits) {
+  const bool was_uncut = pool.size() == 1 && pool[0].sentences.empty();
+  if (pool.size() == 1) pool = sentences_for_draw(std::move(pool[0]), config.sentences);
+  const std::vector<int> ranks = shuffled_ranks(pool, config);
+  // The entities helped to cut those, and must not help with what is scored.
+  for (Document& document : pool) {
+    if (was_uncut) document.sentences.clear();
   }
-  const std::vector<int> ranks = shuffled_ranks(pool, config.split_seed);
   const int count = std::ranges::max(ranks) + 1;
-  const auto drawn = [&](const Sentences& split, double share) {
+  const auto drawn = [&](const Documents& split, double share) {
     return split.empty() ? std::max<int>(1, std::lround(share * count)) : 0;
   };
   const int testing = drawn(splits.testing, config.testing_share);
@@ -92,7 +88,7 @@ void draw_splits(std::vector<Sentences> pool, const DataConfig& config, Splits& 
                                       config.folds > 0 ? std::format("{} folds", config.folds)
                                                        : "training, develop and testing at these shares"));
   }
-  const auto split_of = [&](int rank) -> Sentences& {
+  const auto split_of = [&](int rank) -> Documents& {
     if (config.folds == 0) {
       return rank < testing ? splits.testing : rank < testing + develop ? splits.develop : splits.training;
     }
@@ -101,31 +97,10 @@ void draw_splits(std::vector<Sentences> pool, const DataConfig& config, Splits& 
            : part == config.fold % config.folds ? splits.develop
                                                 : splits.training;
   };
-  for (std::size_t i = 0; i < pool.size(); ++i)
-    std::ranges::move(pool[i], std::back_inserter(split_of(ranks[i])));
+  for (std::size_t i = 0; i < pool.size(); ++i) split_of(ranks[i]).push_back(std::move(pool[i]));
 }
 
 }  // namespace
-
-bool has_official_layout(const std::filesystem::path& path) {
-  return std::filesystem::is_directory(path / "ref") && std::filesystem::is_directory(path / "eval");
-}
-
-Splits read_official_splits(const std::filesystem::path& path, Problems& problems) {
-  const auto read = [&](const char* split) {
-    Sentences sentences;
-    for (AnnotatedFile& file : read_annotated(path / "ref" / split, SentenceSplit::lines, problems)) {
-      for (Sentences& document : file.documents) name_source(document, file.path.stem());
-      append_documents(sentences, std::move(file.documents));
-    }
-    return sentences;
-  };
-  Splits splits;
-  splits.training = read("training");
-  splits.develop = read("develop");
-  splits.testing = read("testing");
-  return splits;
-}
 
 Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config) {
   if (config.folds != 0 && (config.folds < 3 || config.fold < 1 || config.fold > config.folds)) {
@@ -133,29 +108,27 @@ Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config) {
   }
   const std::vector<std::string> named = named_splits(files);
   const bool names_training = std::ranges::find(named, "training") != named.end();
-  Splits splits;
-  std::vector<Sentences> pool;
+  std::map<std::string, std::vector<AnnotatedFile>> by_split;
   for (std::size_t i = 0; i < files.size(); ++i) {
     AnnotatedFile& file = files[i];
     const std::string& split = named[i];
-    std::erase_if(file.documents, [](const Sentences& document) { return document.empty(); });
     if (split.empty() && names_training) {
       throw InputError(std::format("{} is in no split: move it into train, dev or test, or out of the corpus",
                                    file.path.string()));
     }
-    if (split.empty() || split == "training") {
-      std::ranges::move(file.documents, std::back_inserter(pool));
-    } else if (config.folds > 0) {
+    if (config.folds > 0 && !split.empty() && split != "training") {
       throw InputError(
           std::format("folds cannot be drawn, since {} is named as {}; set the corpus to the "
                       "training data alone",
                       file.path.string(), split));
-    } else {
-      append_documents(split == "develop" ? splits.develop : splits.testing, std::move(file.documents));
     }
+    by_split[split.empty() ? "training" : split].push_back(std::move(file));
   }
-  if (pool.empty()) throw TooFewDocuments("the corpus has no sentences to train on");
-  draw_splits(std::move(pool), config, splits);
+  const auto take = [&](const char* split) { return documents_of(std::move(by_split[split])); };
+  Splits splits{take("training"), take("develop"), take("testing")};
+  if (splits.training.empty()) throw TooFewDocuments("the corpus has no sentences to train on");
+  if (splits.develop.empty() || splits.testing.empty())
+    draw_splits(std::exchange(splits.training, {}), config, splits);
   return splits;
 }
 

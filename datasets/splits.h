@@ -1,7 +1,7 @@
 #pragma once
 
-#include "datasets/corpus.h"
-#include "datasets/documents.h"
+#include "datasets/data_config.h"
+#include "datasets/formats/formats.h"
 #include "datasets/io/input_error.h"
 
 namespace kdlab {
@@ -12,16 +12,10 @@ struct TooFewDocuments : InputError {
 };
 
 struct Splits {
-  Sentences training;
-  Sentences develop;
-  Sentences testing;
+  Documents training;
+  Documents develop;
+  Documents testing;
 };
-
-/// Whether a folder is laid out as the challenge's corpus is, with ref/ and eval/.
-bool has_official_layout(const std::filesystem::path& path);
-
-/// The splits in ref/. File names such as medline.25.txt or notes.40.en.txt give source and language.
-Splits read_official_splits(const std::filesystem::path& path, Problems& problems);
 
 /// The splits that the files' paths name, and the others drawn from training by document. Equal documents
 /// stay together, and a lone document is split by sentence. Throws InputError if a split would be empty.

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "datasets/sentence.h"
+#include "datasets/io/text.h"
 
 namespace kdlab {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "datasets/io/text.h"
+#include "datasets/io/composed.h"
 
 namespace kdlab {
 namespace {
@@ -20,30 +20,50 @@ bool forms_words(UChar32 c) {
   return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK)) != 0 && !u_hasBinaryProperty(c, UCHAR_IDEOGRAPHIC);
 }
 
-/// Whether the character at `place`, which follows part of a word, is a hyphen within it or a number's sign.
-bool joins_compound(std::u32string_view text, std::size_t place) {
-  const auto is_one_of = [&](std::u32string_view marks) { return marks.find(text[place]) != marks.npos; };
-  const char32_t next = place + 1 < text.size() ? text[place + 1] : U' ';
+/// Whether the character at `position`, which follows part of a word, is a hyphen within it or a number's
+/// sign.
+bool joins_compound(std::u32string_view text, std::size_t position) {
+  const auto is_one_of = [&](std::u32string_view marks) { return marks.find(text[position]) != marks.npos; };
+  const char32_t next = position + 1 < text.size() ? text[position + 1] : U' ';
   if (is_one_of(U"-\u2010\u2011")) return forms_words(next);
-  return u_isdigit(text[place - 1]) && (is_one_of(U"%") || (is_one_of(U".,:") && u_isdigit(next)));
+  return u_isdigit(text[position - 1]) && (is_one_of(U"%") || (is_one_of(U".,:") && u_isdigit(next)));
 }
+
+Word word_at(std::u32string_view text, Span span) { return {encode_utf8(composed(slice(text, span))), span}; }
 
 }  // namespace
 
-std::vector<Word> split_words(std::string_view text, WordSplit split) {
-  const std::u32string characters = decode_utf8(text);
-  const int size = static_cast<int>(characters.size());
+std::vector<Word> split_words(std::u32string_view text, WordSplit split) {
+  const int size = static_cast<int>(text.size());
   std::vector<Word> words;
   for (int start = 0, end = 1; start < size; start = end++) {
-    if (is_space(characters[start])) continue;
-    const bool open = forms_words(characters[start]);
+    if (is_space(text[start])) continue;
+    const bool open = forms_words(text[start]);
     const auto continues = [&](char32_t c) {
       if (is_space(c)) return false;
       if (split == WordSplit::whitespace || extends_character(c)) return true;
-      return open && (forms_words(c) || (split == WordSplit::compounds && joins_compound(characters, end)));
+      return open && (forms_words(c) || (split == WordSplit::compounds && joins_compound(text, end)));
     };
-    while (end < size && continues(characters[end])) ++end;
-    words.push_back({encode_utf8(slice(characters, {start, end})), {start, end}});
+    while (end < size && continues(text[end])) ++end;
+    words.push_back(word_at(text, {start, end}));
+  }
+  return words;
+}
+
+std::vector<Word> tokens_of(const Document& document, WordSplit split) {
+  if (document.tokens.empty()) return split_words(document.text, split);
+  std::vector<Word> tokens;
+  tokens.reserve(document.tokens.size());
+  for (const Span token : document.tokens) tokens.push_back(word_at(document.text, token));
+  return tokens;
+}
+
+std::vector<Word> words_in(const Document& document, WordSplit split) {
+  if (document.tokens.empty()) return split_words(document.text, split);
+  std::vector<Word> words;
+  for (const Span token : document.tokens) {
+    for (Word& word : split_words(slice(document.text, token), split))
+      words.push_back({std::move(word.text), {token.start + word.span.start, token.start + word.span.end}});
   }
   return words;
 }
@@ -61,12 +81,7 @@ std::vector<int> words_of(const Entity& entity, const std::vector<Word>& words) 
 }
 
 Entity entity_over(std::string label, const std::vector<Word>& words, int first, int last) {
-  Entity entity{.label = std::move(label), .spans = {words[first].span}};
-  for (int i = first + 1; i <= last; ++i) {
-    if (entity.spans.back().end != words[i].span.start) entity.spans.push_back(words[i].span);
-    entity.spans.back().end = words[i].span.end;
-  }
-  return entity;
+  return {std::move(label), {{words[first].span.start, words[last].span.end}}};
 }
 
 }  // namespace kdlab

@@ -15,7 +15,7 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Random = std::mt19937_64;  // its output is fixed by the standard, unlike that of the distributions
 
-/// [3 * runs, sentences]: credit, predicted and gold of every seed of every system, in order.
+/// [3 * runs, units]: credit, predicted and gold of every seed of every system, in order.
 MatrixXd stack_tallies(const std::vector<SeedTallies>& systems) {
   Index runs = 0;
   for (const SeedTallies& system : systems) {
@@ -37,14 +37,14 @@ MatrixXd stack_tallies(const std::vector<SeedTallies>& systems) {
   return stacked;
 }
 
-/// How often each sentence is drawn, with replacement.
-void draw_sentences(Random& random, Eigen::Ref<Eigen::VectorXd> weights) {
+/// How often each unit is drawn, with replacement.
+void draw_units(Random& random, Eigen::Ref<Eigen::VectorXd> weights) {
   const auto count = static_cast<std::uint64_t>(weights.size());
   weights.setZero();
   for (std::uint64_t i = 0; i < count; ++i) weights[static_cast<Index>((random() >> 32) * count >> 32)] += 1;
 }
 
-/// 1 for each sentence that changes sides, by the toss of a coin.
+/// 1 for each unit that changes sides, by the toss of a coin.
 void draw_swaps(Random& random, Eigen::Ref<Eigen::VectorXd> weights) {
   for (double& weight : weights) weight = static_cast<double>(random() >> 63);
 }
@@ -77,40 +77,32 @@ double mean_score(const double* sums, Index first_run, Index runs, double (Tally
 
 /// Interpolates between neighbours, as NumPy does by default. Reorders the values.
 double quantile(Eigen::Ref<ArrayXd> values, double share) {
-  const double place = share * static_cast<double>(values.size() - 1);
+  const double position = share * static_cast<double>(values.size() - 1);
   double* const end = values.data() + values.size();
-  double* const below = values.data() + static_cast<Index>(place);
+  double* const below = values.data() + static_cast<Index>(position);
   std::nth_element(values.data(), below, end);
   return below + 1 == end ? *below
-                          : std::lerp(*below, *std::min_element(below + 1, end), std::fmod(place, 1));
+                          : std::lerp(*below, *std::min_element(below + 1, end), std::fmod(position, 1));
 }
 
 Interval central_interval(ArrayXd values) { return {quantile(values, 0.025), quantile(values, 0.975)}; }
 
 }  // namespace
 
-Tally& Tally::operator+=(const Tally& other) {
-  credit += other.credit;
-  predicted += other.predicted;
-  gold += other.gold;
-  return *this;
-}
-
 std::vector<ScoreIntervals> bootstrap_intervals(const std::vector<SeedTallies>& systems,
                                                 const Resampling& resampling) {
   if (systems.empty()) return {};
   Eigen::ArrayXXd scores(std::max(resampling.resamples, 0), 3 * systems.size());
-  for_each_resample(stack_tallies(systems), resampling, draw_sentences,
-                    [&](int resample, const double* sums) {
-                      Index run = 0;
-                      Index column = 0;
-                      for (const SeedTallies& system : systems) {
-                        for (const auto score : {&Tally::precision, &Tally::recall, &Tally::f1}) {
-                          scores(resample, column++) = mean_score(sums, run, std::ssize(system), score);
-                        }
-                        run += std::ssize(system);
-                      }
-                    });
+  for_each_resample(stack_tallies(systems), resampling, draw_units, [&](int resample, const double* sums) {
+    Index run = 0;
+    Index column = 0;
+    for (const SeedTallies& system : systems) {
+      for (const auto score : {&Tally::precision, &Tally::recall, &Tally::f1}) {
+        scores(resample, column++) = mean_score(sums, run, std::ssize(system), score);
+      }
+      run += std::ssize(system);
+    }
+  });
   std::vector<ScoreIntervals> intervals;
   for (Index i = 0; i < scores.cols(); i += 3) {
     intervals.push_back({central_interval(scores.col(i)), central_interval(scores.col(i + 1)),
@@ -130,7 +122,7 @@ PairedDifference paired_difference(const SeedTallies& a, const SeedTallies& b, c
   const double observed = gain(totals.data());
 
   ArrayXd gains(std::max(resampling.resamples, 0));
-  for_each_resample(stacked, resampling, draw_sentences,
+  for_each_resample(stacked, resampling, draw_units,
                     [&](int i, const double* sums) { gains[i] = gain(sums); });
 
   // Seeds are paired in rotation until each has had equal weight, so without swaps this gives `observed`.

@@ -10,61 +10,75 @@
 namespace kdlab {
 namespace {
 
-std::vector<Entity> taggable_entities(const Sentence& gold, const LabelCensus& training) {
+std::vector<Entity> taggable_entities(const Document& gold, const LabelCensus& training) {
   std::vector<Entity> known = gold.entities;
   std::erase_if(known, [&](const Entity& entity) { return !training.entities.contains(entity.label); });
-  const std::vector<Word> words = split_words(gold.text);
-  return from_iob(to_iob(known, words).tags, words);
+  const std::vector<Word> tokens = tokens_of(gold);
+  return from_iob(to_iob(known, tokens).tags, tokens);
 }
 
-/// The entities, with the gold relations that a labeller of pairs could put between them.
-Sentence with_pair_relations(const Sentence& gold, std::vector<Entity> entities,
-                             const LabelCensus& training) {
-  Sentence answer{gold.text, std::move(entities)};
-  std::map<int, int> found;
-  for (const Match& match : match_sentence(gold, answer).entities) {
-    if (match.outcome == Outcome::correct || match.outcome == Outcome::partial)
-      found[match.gold] = match.predicted;
-  }
+/// The gold relations that a labeller of pairs could put between the answer's entities.
+std::vector<Relation> pair_relations(const Document& gold, const Document& answer,
+                                     const LabelCensus& training) {
+  std::map<int, int> found;  // by gold entity, the answer's
+  for (int i = 0; const int end : match_by_challenge(gold, answer).predicted_ends) found[end] = i++;
+  std::vector<Relation> relations;
   std::set<std::pair<int, int>> labelled;
   for (const auto& [label, head, tail, confidence] : gold.relations) {
     if (head == tail || !found.contains(head) || !found.contains(tail) || !training.relations.contains(label))
       continue;
-    if (labelled.emplace(head, tail).second) answer.relations.push_back({label, found[head], found[tail]});
+    if (labelled.emplace(head, tail).second) relations.push_back({label, found[head], found[tail]});
   }
-  return answer;
+  return relations;
 }
 
 }  // namespace
 
-LabelCensus count_labels(const Sentences& sentences) {
+LabelCensus count_labels(const Documents& documents) {
   LabelCensus census;
-  for (const Sentence& sentence : sentences) {
-    for (const Entity& entity : sentence.entities) ++census.entities[entity.label];
-    for (const Relation& relation : sentence.relations) ++census.relations[relation.label];
-    census.crossing += static_cast<int>(sentence.crossing.size());
+  for (const Document& document : documents) {
+    for (const Entity& entity : document.entities) {
+      ++census.entities[entity.label];
+      census.cut_entities += is_cut(entity, document) ? 1 : 0;
+    }
+    for (const Relation& relation : document.relations) {
+      ++(is_within_sentence(relation, document) ? census.relations[relation.label] : census.relations_across);
+    }
   }
   return census;
 }
 
-int count_shared(const Sentences& sentences, const Sentences& others) {
-  std::unordered_set<std::string_view> texts;
-  for (const Sentence& other : others) texts.insert(other.text);
-  return std::ranges::count_if(sentences,
-                               [&](const Sentence& sentence) { return texts.contains(sentence.text); });
+int count_shared(const Documents& documents, const Documents& others) {
+  std::unordered_set<std::u32string_view> texts;
+  for (const Document& other : others) {
+    for (const Sentence& sentence : other.sentences) texts.insert(slice(other.text, sentence.span));
+  }
+  int shared = 0;
+  for (const Document& document : documents) {
+    for (const Sentence& sentence : document.sentences)
+      shared += texts.contains(slice(document.text, sentence.span)) ? 1 : 0;
+  }
+  return shared;
 }
 
-Ceilings score_ceilings(const Sentences& gold, const LabelCensus& training) {
-  Scenario scenario = own_scenario("", gold);
-  Sentences tagged, given;
-  for (const Sentence& sentence : scenario.gold) {
-    tagged.push_back(with_pair_relations(sentence, taggable_entities(sentence, training), training));
-    given.push_back(with_pair_relations(sentence, sentence.entities, training));
+std::vector<Score> score_ceilings(const Documents& gold, const LabelCensus& training,
+                                  const Labels& symmetric) {
+  std::vector<Score> ceilings;
+  for (EvaluationSet& set : evaluation_sets("", gold, !training.relations.empty(), symmetric)) {
+    Documents answers = set.gold;
+    annotate_sentences(answers, [&](Documents& sentences) {
+      for (Document& sentence : sentences) {
+        Document answer = as_given(sentence, set.task);
+        if (set.task != Task::relations) answer.entities = taggable_entities(sentence, training);
+        if (set.task != Task::entities) answer.relations = pair_relations(sentence, answer, training);
+        sentence = std::move(answer);
+      }
+    });
+    for (CountedScore& counted : score_predictions({std::move(set), std::move(answers)}))
+      ceilings.push_back(std::move(counted.score));
   }
-  const ScenarioScore pipeline = score_scenario(scenario, tagged);
-  if (training.relations.empty()) return {pipeline.entities.f1()};
-  scenario.number = 3;
-  return {pipeline.entities.f1(), score_scenario(scenario, given).total().f1(), pipeline.total().f1()};
+  std::ranges::sort(ceilings, {}, &Score::metric);
+  return ceilings;
 }
 
 }  // namespace kdlab

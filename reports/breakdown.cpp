@@ -1,27 +1,23 @@
 #include "reports/breakdown.h"
 
+#include <set>
+
 namespace kdlab {
 namespace {
 
-/// Counts the matches under their labels, and returns their sum.
-template <class Item>
-Tally tally_labels(std::map<std::string, Tally>& by_label, const std::vector<Match>& matches,
-                   const std::vector<Item>& gold, const std::vector<Item>& predicted) {
-  Tally total;
-  const auto add = [&](const Item& item, const Tally& tally) {
-    by_label[item.label] += tally;
-    total += tally;
-  };
-  for (const Match& match : matches) {
-    const double credit = match.outcome == Outcome::correct ? 1 : match.outcome == Outcome::partial ? 0.5 : 0;
-    if (match.gold >= 0) add(gold[match.gold], {.credit = credit, .gold = 1});
-    if (match.predicted >= 0) add(predicted[match.predicted], {.predicted = 1});
+/// The tallies are the scorer's own rows, summed in other ways.
+void add_tallies(Breakdown& breakdown, const CountRows& rows, const Documents& gold) {
+  std::vector<const Document*> holders;  // by sentence
+  for (const Document& document : gold) holders.resize(holders.size() + sentence_count(document), &document);
+  for (const auto& [sentence, relation, label, counts] : rows) {
+    breakdown.tallies[relation ? "relation type" : "entity type"][label] += counts.tally();
+    breakdown.tallies["language"][holders.at(sentence)->language] += counts.tally();
+    breakdown.tallies["source"][holders.at(sentence)->source] += counts.tally();
   }
-  return total;
 }
 
-void confuse_entities(Confusions& confusions, const SentenceMatches& matches, const Sentence& gold,
-                      const Sentence& predicted) {
+void confuse_entities(Confusions& confusions, const Matches& matches, const Document& gold,
+                      const Document& predicted) {
   for (const Match& match : matches.entities) {
     ++confusions[match.gold < 0 ? "" : gold.entities[match.gold].label]
                 [match.predicted < 0 ? "" : predicted.entities[match.predicted].label];
@@ -29,68 +25,74 @@ void confuse_entities(Confusions& confusions, const SentenceMatches& matches, co
 }
 
 /// A spurious and a missing relation with the same head and tail are one confusion.
-void explain_relations(Breakdown& breakdown, const SentenceMatches& matches, const Sentence& gold,
-                       const Sentence& predicted) {
-  std::vector<int> gold_entity(predicted.entities.size(), -1);
-  std::vector<bool> found(gold.entities.size());
-  for (const Match& match : matches.entities) {
-    if (match.outcome != Outcome::correct && match.outcome != Outcome::partial) continue;
-    gold_entity[match.predicted] = match.gold;
-    found[match.gold] = true;
-  }
+void explain_relations(Breakdown& breakdown, const Matches& matches, const Document& gold,
+                       const Document& predicted) {
+  const std::set<int> in_gold(matches.gold_ends.begin(), matches.gold_ends.end());
+  const std::set<int> in_predicted(matches.predicted_ends.begin(), matches.predicted_ends.end());
   Confusions& confusions = breakdown.relation_confusions;
   RelationErrors& errors = breakdown.relation_errors;
   std::multimap<std::pair<int, int>, std::string> missed;
   for (const Match& match : matches.relations) {
     if (match.gold < 0) continue;
     const Relation& relation = gold.relations[match.gold];
-    if (match.outcome == Outcome::correct) {
-      ++confusions[relation.label][relation.label];
+    errors.missing += match.outcome == Outcome::missing ? 1 : 0;
+    if (match.outcome == Outcome::correct || relation.leaves_document()) {
+      ++confusions[relation.label][match.outcome == Outcome::correct ? relation.label : ""];
       continue;
     }
-    missed.emplace(std::pair(relation.head, relation.tail), relation.label);
-    ++errors.missing;
-    if (!found[relation.head] || !found[relation.tail]) ++errors.missing_by_entity;
+    const std::pair ends(matches.gold_ends[relation.head], matches.gold_ends[relation.tail]);
+    missed.emplace(ends, relation.label);
+    if (!in_predicted.contains(ends.first) || !in_predicted.contains(ends.second)) ++errors.missing_by_entity;
   }
   for (const Match& match : matches.relations) {
     if (match.outcome != Outcome::spurious) continue;
     const Relation& relation = predicted.relations[match.predicted];
-    const std::pair ends(gold_entity[relation.head], gold_entity[relation.tail]);
+    const std::pair ends = relation.leaves_document() ? std::pair(-1, -1)
+                                                      : std::pair(matches.predicted_ends[relation.head],
+                                                                  matches.predicted_ends[relation.tail]);
     ++errors.spurious;
-    if (ends.first < 0 || ends.second < 0) ++errors.spurious_by_entity;
+    if (!in_gold.contains(ends.first) || !in_gold.contains(ends.second)) ++errors.spurious_by_entity;
     const auto meant = missed.extract(ends);
     ++confusions[meant ? meant.mapped() : ""][relation.label];
   }
   for (const auto& [ends, label] : missed) ++confusions[label][""];
 }
 
+void divide_counts(Breakdown& breakdown, double seeds) {
+  for (auto& [by, parts] : breakdown.tallies) {
+    for (auto& [name, tally] : parts)
+      tally = {tally.credit / seeds, tally.predicted / seeds, tally.gold / seeds};
+  }
+  for (Confusions* confusions : {&breakdown.entity_confusions, &breakdown.relation_confusions}) {
+    for (auto& [gold, counts] : *confusions) {
+      for (auto& [predicted, count] : counts) count /= seeds;
+    }
+  }
+  RelationErrors& e = breakdown.relation_errors;
+  for (double* count : {&e.missing, &e.missing_by_entity, &e.spurious, &e.spurious_by_entity})
+    *count /= seeds;
+}
+
 }  // namespace
 
-void add_to_breakdown(Breakdown& breakdown, int scenario, const ScoredSentences& sentences) {
-  for (std::size_t i = 0; i < sentences.gold.size(); ++i) {
-    const Sentence& gold = sentences.gold[i];
-    const Sentence& predicted = sentences.predicted[i];
-    const SentenceMatches matches = match_sentence(gold, predicted);
-    Tally total;
-    if (scenario != 3) {
-      total +=
-          tally_labels(breakdown.tallies["entity type"], matches.entities, gold.entities, predicted.entities);
-      confuse_entities(breakdown.entity_confusions, matches, gold, predicted);
+Breakdown break_down(const std::vector<Answer>& seeds) {
+  Breakdown breakdown;
+  for (const Answer& answer : seeds) {
+    const Metric& metric = *answer.score.metric;
+    const Predictions predictions = answer.predictions();
+    const Labels symmetric = symmetric_labels(predictions);
+    add_tallies(breakdown, answer.counts(), predictions.set.gold);
+    for (int i = 0; const Document& gold : predictions.set.gold) {
+      const Document& predicted = predictions.predicted[i++];
+      const Matches matches = metric.match(gold, predicted, symmetric);
+      if (metric.counts_entities) confuse_entities(breakdown.entity_confusions, matches, gold, predicted);
+      if (metric.counts_relations) explain_relations(breakdown, matches, gold, predicted);
     }
-    if (scenario != 2) {
-      auto& by_label = breakdown.tallies["relation type"];
-      total += tally_labels(by_label, matches.relations, gold.relations, predicted.relations);
-      explain_relations(breakdown, matches, gold, predicted);
-      for (const std::string& label : gold.crossing) {
-        by_label[label].gold += 1;
-        total.gold += 1;
-        ++breakdown.relation_confusions[label][""];
-        ++breakdown.relation_errors.missing;
-      }
-    }
-    breakdown.tallies["language"][gold.language] += total;
-    breakdown.tallies["source"][gold.source] += total;
   }
+  divide_counts(breakdown, static_cast<double>(seeds.size()));
+  // A corpus that knows no languages or sources has only the nameless one.
+  std::erase_if(breakdown.tallies, [](const auto& by) { return by.second.size() == by.second.count(""); });
+  return breakdown;
 }
 
 }  // namespace kdlab

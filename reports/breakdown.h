@@ -4,18 +4,19 @@
 
 namespace kdlab {
 
-/// By gold label, then predicted label. The empty label stands for nothing at that place.
-using Confusions = std::map<std::string, std::map<std::string, int>>;
+/// By gold label, then predicted label. The empty label stands for nothing at that position.
+using Confusions = std::map<std::string, std::map<std::string, double>>;
 
 /// Relations that were missed or made up, and those of them with an end that the other side has no match for.
 struct RelationErrors {
-  int missing = 0;
-  int missing_by_entity = 0;
-  int spurious = 0;
-  int spurious_by_entity = 0;
+  double missing = 0;
+  double missing_by_entity = 0;
+  double spurious = 0;
+  double spurious_by_entity = 0;
 };
 
-/// Where one scenario's score comes from.
+/// Where one metric's score comes from. Over several seeds each count is their mean, so that gold counts
+/// once.
 struct Breakdown {
   /// By "entity type", "relation type", "language" or "source", then by its value.
   /// An entity with the wrong label counts against the recall of the gold label and the precision of its own.
@@ -25,7 +26,7 @@ struct Breakdown {
   RelationErrors relation_errors;
 };
 
-/// Adds a run's sentences to the breakdown, so that several seeds can be summed.
-void add_to_breakdown(Breakdown& breakdown, int scenario, const ScoredSentences& sentences);
+/// `seeds` are the answers of one system by one metric.
+Breakdown break_down(const std::vector<Answer>& seeds);
 
 }  // namespace kdlab

@@ -16,23 +16,22 @@ namespace {
 System best_submitted(const std::string& argument, const std::vector<System>& runs,
                       std::vector<std::string>& notes) {
   if (runs.size() == 1) return runs.front();
-  System best{argument};
+  System best{.name = argument, .official_layout = runs.front().official_layout};
   for (const System& run : runs) {
     for (const auto& [split, answers] : run.splits) {
-      for (const auto& [number, seeds] : answers) {
-        std::vector<Answer>& kept = best.splits[split][number];
-        if (kept.empty() || seeds.front().score.counts.f1() > kept.front().score.counts.f1()) kept = seeds;
+      for (const auto& [metric, seeds] : answers) {
+        std::vector<Answer>& kept = best.splits[split][metric];
+        if (kept.empty() || seeds.front().score.f1() > kept.front().score.f1()) kept = seeds;
       }
     }
   }
   std::string chosen;
   for (const auto& [split, answers] : best.splits) {
-    for (const auto& [number, seeds] : answers) {
-      chosen += std::format("{} {} in {} scenario {}", chosen.empty() ? ":" : ",", seeds.front().run, split,
-                            number);
-    }
+    for (const auto& [metric, seeds] : answers)
+      chosen +=
+          std::format("{} {} in {} {}", chosen.empty() ? ":" : ",", seeds.front().run, split, metric->name);
   }
-  notes.push_back(std::format("Of {}, each scenario's best run counts{}.", argument, chosen));
+  notes.push_back(std::format("Of {}, each metric's best run counts{}.", argument, chosen));
   return best;
 }
 
@@ -57,27 +56,29 @@ System one_experiment(const Database& database, const std::string& argument, con
   return systems.front();
 }
 
-SplitComparison compare_split(const std::string& split, const Answers& a, const Answers& b,
+SplitComparison compare_split(const std::string& split, Protocol protocol, const Answers& a, const Answers& b,
                               const Resampling& resampling) {
-  SplitComparison comparison{split};
-  std::map<int, std::string> hashes;
-  for (const auto& [number, seeds] : a) {
-    if (!b.contains(number)) continue;
-    const std::vector<Answer>& others = b.at(number);
-    const std::string& hash = hashes[number] = seeds.front().score.gold_hash;
+  SplitComparison comparison{split, protocol};
+  GoldHashes hashes;
+  for (const auto& [metric, seeds] : a) {
+    if (metric->protocol != protocol || !b.contains(metric)) continue;
+    const std::vector<Answer>& others = b.at(metric);
+    const std::string& hash = hashes[metric] = seeds.front().score.gold_hash;
     if (others.front().score.gold_hash != hash) {
-      throw InputError(
-          std::format("cannot compare results that were scored on different data: the gold sentences of "
-                      "{} scenario {} have the hashes {:.8} and {:.8}",
-                      split, number, hash, others.front().score.gold_hash));
+      throw InputError(std::format(
+          "cannot compare results that were scored on different data, or with different symmetric "
+          "labels: for {} on {}, their gold has the hashes {:.8} and {:.8}",
+          metric->name, split, hash, others.front().score.gold_hash));
     }
-    const std::size_t sentences = seeds.front().sentences().gold.size();
-    comparison.scenarios.push_back(
-        {number,
+    const Documents gold = seeds.front().predictions().set.gold;
+    const std::vector<int> units = resampling_units(gold);
+    comparison.units = units_name(gold);
+    comparison.metrics.push_back(
+        {metric,
          {result_of(seeds), result_of(others)},
-         paired_difference(tallies_of(seeds, sentences), tallies_of(others, sentences), resampling)});
+         paired_difference(tallies_of(seeds, units), tallies_of(others, units), resampling)});
   }
-  comparison.signature = signature_of(split, hashes, resampling);
+  comparison.signature = signature_of(protocol, split, hashes, resampling);
   return comparison;
 }
 
@@ -87,15 +88,18 @@ Grid comparison_grid(const Comparison& comparison, const SplitComparison& split)
             {{}},
             {},
             split.signature};
-  for (const auto& [number, sides, paired] : split.scenarios) {
-    grid.blocks.back().push_back({{scenario_name(number)},
+  for (const auto& [metric, sides, paired] : split.metrics) {
+    grid.blocks.back().push_back({{std::string(metric->title)},
                                   estimate_cell(sides[0].f1),
                                   estimate_cell(sides[1].f1),
                                   {std::format("{:+.3f}", paired.difference)},
                                   {interval_text(paired.interval)},
                                   {paired.p_value < 0.001 ? "<0.001" : decimals(paired.p_value)}});
   }
-  const auto& [a, b] = split.scenarios.front().sides;
+  grid.notes.push_back(std::format(
+      "The interval is a paired bootstrap over {}; p is from a two-sided paired randomisation test.",
+      split.units));
+  const auto& [a, b] = split.metrics.front().sides;
   if (a.seeds.size() > 1 || b.seeds.size() > 1) {
     grid.notes.push_back(
         std::format("Means and standard deviations over seeds: n={} for A, n={} for B. The interval "
@@ -123,12 +127,16 @@ Comparison compare_systems(const Database& database, const std::array<std::strin
   if (a.name == b.name) comparison.names = arguments;
   for (const auto& [split, answers] : a.splits | std::views::reverse) {
     if (!b.splits.contains(split)) continue;
-    SplitComparison compared = compare_split(split, answers, b.splits.at(split), resampling);
-    if (!compared.scenarios.empty()) comparison.splits.push_back(std::move(compared));
+    for (const Protocol protocol : protocols_from(leading_protocol(a.official_layout))) {
+      SplitComparison compared = compare_split(split, protocol, answers, b.splits.at(split), resampling);
+      if (!compared.metrics.empty()) comparison.splits.push_back(std::move(compared));
+    }
   }
+  const std::string left_out = trained_on_develop_note({a, b});
+  if (!left_out.empty()) comparison.notes.push_back(left_out);
   if (comparison.splits.empty()) {
-    throw InputError(
-        std::format("'{}' and '{}' have no split and scenario in common", arguments[0], arguments[1]));
+    throw InputError(std::format("'{}' and '{}' have no split and metric in common{}", arguments[0],
+                                 arguments[1], left_out.empty() ? "" : ". " + left_out));
   }
   if (!a.runs.empty() && !b.runs.empty()) {
     comparison.settings = differing_settings(database, {a.runs.front().id, b.runs.front().id});
@@ -147,8 +155,6 @@ std::vector<Grid> all_grids(const Comparison& comparison) {
   std::vector<Grid> grids;
   grids.reserve(comparison.splits.size() + 1);
   for (const SplitComparison& split : comparison.splits) grids.push_back(comparison_grid(comparison, split));
-  grids.back().notes.emplace_back(
-      "The interval is a paired bootstrap over sentences; p is from a two-sided paired randomisation test.");
   std::ranges::copy(comparison.notes, std::back_inserter(grids.back().notes));
   if (comparison.settings.empty()) return grids;
   Grid& grid = grids.emplace_back(
@@ -162,13 +168,14 @@ std::string to_json(const Comparison& comparison) {
   nlohmann::ordered_json out = {
       {"version", report_json_version}, {"a", comparison.names[0]}, {"b", comparison.names[1]}};
   for (const SplitComparison& split : comparison.splits) {
-    auto& entry = out["splits"][split.split] = {{"signature", split.signature}};
-    for (const auto& [number, sides, paired] : split.scenarios) {
-      entry["scenario" + std::to_string(number)] = {{"a", sides[0].f1.mean},
-                                                    {"b", sides[1].f1.mean},
-                                                    {"difference", paired.difference},
-                                                    {"interval", {paired.interval.low, paired.interval.high}},
-                                                    {"p", paired.p_value}};
+    auto& entry = out["splits"][split.split];
+    entry.emplace("signature", split.signature);  // the leading protocol's
+    for (const auto& [metric, sides, paired] : split.metrics) {
+      entry[std::string(metric->name)] = {{"a", sides[0].f1.mean},
+                                          {"b", sides[1].f1.mean},
+                                          {"difference", paired.difference},
+                                          {"interval", {paired.interval.low, paired.interval.high}},
+                                          {"p", paired.p_value}};
     }
   }
   out["settings"] = comparison.settings;

@@ -7,28 +7,31 @@
 
 namespace kdlab {
 
-struct ScenarioComparison {
-  int scenario = 1;
-  std::array<ScenarioResult, 2> sides;  // A and B
+struct MetricComparison {
+  const Metric* metric = nullptr;
+  std::array<MetricResult, 2> sides;  // A and B
   PairedDifference paired;
 };
 
+/// By the metrics of one protocol.
 struct SplitComparison {
   std::string split;
+  Protocol protocol = Protocol::standard;
   std::string signature;
-  std::vector<ScenarioComparison> scenarios;
+  std::string units;  // what was resampled
+  std::vector<MetricComparison> metrics;
 };
 
 struct Comparison {
   std::array<std::string, 2> names;
-  std::vector<SplitComparison> splits;                       // testing first
+  std::vector<SplitComparison> splits;  // testing first, and of each its leading protocol
   std::map<std::string, std::vector<std::string>> settings;  // that differ: by key, A's value and B's
   std::vector<std::string> notes;
 };
 
-/// Compares on every split and scenario that both have. Each argument, as find_subjects() takes it, must
-/// stand for the seeds of one experiment or for a submission, of which each scenario's best run counts.
-/// Throws InputError if they were scored on different sentences, or have no scenario in common.
+/// Compares on every split and metric that both have. Each argument, as find_subjects() takes it, must
+/// stand for the seeds of one experiment or for a submission, of which each metric's best run counts.
+/// Throws InputError if they were scored on different sentences, or have no metric in common.
 Comparison compare_systems(const Database& database, const std::array<std::string, 2>& arguments,
                            const std::string& corpus, const Resampling& resampling);
 

@@ -26,12 +26,13 @@ std::string csv_estimate(const Estimate& estimate) {
                      estimate.interval ? decimals(estimate.interval->high) : "");
 }
 
-void append_records(std::string& out, const std::string& start, const ScenarioResult& result,
-                    const std::string& signature) {
-  const auto append = [&](const ScenarioResult& part, const std::string& by, const std::string& name) {
-    out += std::format("{},{},{},{},{},{},{},{}\n", start, csv_estimate(part.precision),
+void append_records(std::string& out, const std::string& start, const MetricResult& result,
+                    const std::string& end) {
+  const auto append = [&](const MetricResult& part, const std::string& by, const std::string& name) {
+    out += std::format("{},{},{},{},{},{},{},{},{}\n", start, csv_estimate(part.precision),
                        csv_estimate(part.recall), csv_estimate(part.f1),
-                       part.strict_f1 ? decimals(part.strict_f1->mean) : "", by, csv_text(name), signature);
+                       part.strict_f1 ? decimals(part.strict_f1->mean) : "", by, csv_text(name), end,
+                       part.macro_f1 ? decimals(part.macro_f1->mean) : "");
   };
   append(result, "", "");
   if (!result.breakdown) return;
@@ -47,16 +48,15 @@ std::string to_csv(const Report& report) {
   std::string out = "system,origin,split,scenario,seeds";
   for (const char* measure : {"precision", "recall", "f1"})
     out += std::format(",{0},{0}_sd,{0}_low,{0}_high", measure);
-  out += ",strict_f1,by,part,signature\n";
+  out += ",strict_f1,by,part,signature,metric,macro_f1\n";
   for (const ScoreTable& table : report.tables) {
-    const std::string signature = report.signature(table);
     for (const ScoreRow& row : table.rows) {
-      for (const auto& [number, result] : row.scenarios) {
+      for (const auto& [metric, result] : row.results) {
         const std::string seeds = result.seeds.empty() ? "" : std::to_string(result.seeds.size());
         append_records(out,
                        std::format("{},{},{},{},{}", csv_text(row.name), origin_name(row.origin), table.split,
-                                   number, seeds),
-                       result, signature);
+                                   metric->scenario > 0 ? std::to_string(metric->scenario) : "", seeds),
+                       result, std::format("{},{}", report.signature(table, metric->protocol), metric->name));
       }
     }
   }

@@ -14,8 +14,9 @@ using FoldedSystems = std::map<std::string, std::multimap<std::string, const Sys
 
 /// One fold's develop is the next one's testing, unless the corpus changed between them.
 bool follows(const System& next, const System& fold) {
-  const Score* testing = next.runs.front().score("testing", 2);
-  const Score* develop = fold.runs.front().score("develop", 2);
+  const Metric& entities = metric_named("entities");
+  const Score* testing = next.runs.front().score("testing", entities);
+  const Score* develop = fold.runs.front().score("develop", entities);
   return testing == nullptr || develop == nullptr || testing->gold_hash == develop->gold_hash;
 }
 
@@ -29,7 +30,15 @@ FoldedSystems by_experiment_and_fold(const Database& database, const std::vector
       if (key == "data.fold") fold = value;
       if (key != "data.fold" && tells_experiments_apart(key)) others += std::format("\n{}={}", key, value);
     }
-    experiments[others].emplace(fold, &system);
+    // A fold that was run again under another name counts once, as whichever has the most to show.
+    auto& folds = experiments[others];
+    const auto same = folds.find(fold);
+    const auto extent = [](const System& one) { return std::pair(one.splits.size(), one.runs.size()); };
+    if (same == folds.end() || same->second->runs.front().data_hash != system.runs.front().data_hash) {
+      folds.emplace(fold, &system);
+    } else if (extent(system) >= extent(*same->second)) {
+      same->second = &system;
+    }
   }
   // Of folds that were run on two versions of the corpus, there is no telling which belong together.
   std::erase_if(experiments, [](const auto& experiment) {
@@ -48,22 +57,22 @@ FoldedSystems by_experiment_and_fold(const Database& database, const std::vector
 /// One system with the answers of all folds, under the hash of their hashes.
 System joined_folds(const std::multimap<std::string, const System*>& folds) {
   const System& first = *folds.begin()->second;
-  System joined{first.name, first.runs};
+  System joined{first.name, first.runs, {}, first.official_layout};
   const std::string mark = "data.fold=" + folds.begin()->first;
-  const std::size_t place = joined.name.rfind(mark);
-  if (place == std::string::npos) {
+  const std::size_t position = joined.name.rfind(mark);
+  if (position == std::string::npos) {
     joined.name += std::format(" and {} more", folds.size() - 1);
   } else {
-    joined.name.replace(place, mark.size(), std::format("{} folds", folds.size()));
+    joined.name.replace(position, mark.size(), std::format("{} folds", folds.size()));
   }
   for (const auto& [fold, system] : folds) {
     for (const auto& [split, answers] : system->splits) {
-      for (const auto& [number, seeds] : answers)
-        std::ranges::copy(seeds, std::back_inserter(joined.splits[split][number]));
+      for (const auto& [metric, seeds] : answers)
+        std::ranges::copy(seeds, std::back_inserter(joined.splits[split][metric]));
     }
   }
   for (auto& [split, answers] : joined.splits) {
-    for (auto& [number, runs] : answers) {
+    for (auto& [metric, runs] : answers) {
       std::string hashes;
       for (const Answer& answer : runs) {
         if (!hashes.ends_with(answer.score.gold_hash)) hashes += answer.score.gold_hash;

@@ -24,6 +24,12 @@ std::vector<GridRow> with_asides_beneath(GridRow row) {
   return {row, asides};
 }
 
+void add_note(std::vector<Grid>& grids, const std::string& note) {
+  if (note.empty()) return;
+  if (grids.empty()) grids.push_back({"No scores", {{"", "", true}}});
+  grids.front().notes.push_back(note);
+}
+
 std::string on_one_line(std::string_view text) {
   std::string line(text);
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');

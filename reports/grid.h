@@ -43,6 +43,9 @@ std::vector<ColumnGroup> column_groups(const Grid& grid);
 /// The row without its asides, then, if it has any, a row of them alone: for grids that would be too wide.
 std::vector<GridRow> with_asides_beneath(GridRow row);
 
+/// Puts a note, unless it is empty, beneath the first grid; without one, beneath an empty grid.
+void add_note(std::vector<Grid>& grids, const std::string& note);
+
 /// The text with each control character, line breaks included, turned into a space.
 std::string on_one_line(std::string_view text);
 

@@ -15,7 +15,7 @@ void put_estimate(ordered_json& out, const std::string& name, const Estimate& es
   if (estimate.interval) out[name + "_interval"] = {estimate.interval->low, estimate.interval->high};
 }
 
-ordered_json breakdown_json(const Breakdown& breakdown, int scenario) {
+ordered_json breakdown_json(const Breakdown& breakdown, const Metric& metric) {
   ordered_json out = {{"by", ordered_json::object()}};
   for (const auto& [by, tallies] : breakdown.tallies) {
     for (const auto& [name, tally] : tallies) {
@@ -26,9 +26,9 @@ ordered_json breakdown_json(const Breakdown& breakdown, int scenario) {
                              {"f1", tally.f1()}};
     }
   }
-  if (scenario != 3) out["entity_confusions"] = breakdown.entity_confusions;
-  if (scenario != 2) out["relation_confusions"] = breakdown.relation_confusions;
-  if (scenario == 1) {
+  if (metric.counts_entities) out["entity_confusions"] = breakdown.entity_confusions;
+  if (metric.counts_relations) out["relation_confusions"] = breakdown.relation_confusions;
+  if (metric.task == Task::end_to_end) {
     const RelationErrors& errors = breakdown.relation_errors;
     out["relation_errors"] = {{"missing", errors.missing},
                               {"missing_by_entity", errors.missing_by_entity},
@@ -42,13 +42,14 @@ ordered_json row_json(const ScoreRow& row) {
   ordered_json out = {
       {"system", row.name}, {"origin", origin_name(row.origin)}, {"runs", ordered_json::array()}};
   for (const Answer& answer : row.seeds()) out["runs"].push_back(answer.run);
-  for (const auto& [number, result] : row.scenarios) {
-    ordered_json& scenario = out["scores"]["scenario" + std::to_string(number)];
-    put_estimate(scenario, "precision", result.precision);
-    put_estimate(scenario, "recall", result.recall);
-    put_estimate(scenario, "f1", result.f1);
-    if (result.strict_f1) put_estimate(scenario, "strict_f1", *result.strict_f1);
-    if (result.breakdown) scenario["breakdown"] = breakdown_json(*result.breakdown, number);
+  for (const auto& [metric, result] : row.results) {
+    ordered_json& scores = out["scores"][std::string(metric->name)];
+    put_estimate(scores, "precision", result.precision);
+    put_estimate(scores, "recall", result.recall);
+    put_estimate(scores, "f1", result.f1);
+    if (result.macro_f1) put_estimate(scores, "macro_f1", *result.macro_f1);
+    if (result.strict_f1) put_estimate(scores, "strict_f1", *result.strict_f1);
+    if (result.breakdown) scores["breakdown"] = breakdown_json(*result.breakdown, *metric);
   }
   return out;
 }
@@ -57,7 +58,9 @@ ordered_json row_json(const ScoreRow& row) {
 
 ordered_json sweep_json(const SweepTable& sweep) {
   ordered_json out = {{"name", sweep.name},
-                      {"objective", sweep.objective},
+                      {"objective", sweep.objective->scenario > 0 ? ordered_json(sweep.objective->scenario)
+                                                                  : ordered_json(sweep.objective->name)},
+                      {"metric", sweep.objective->name},
                       {"parameters", sweep.parameters},
                       {"importance", ordered_json::array()}};
   for (const auto& [key, share] : sweep.importance)
@@ -83,7 +86,8 @@ std::string to_json(const Report& report) {
     ordered_json entry = {{"split", table.split},
                           {"official", table.official},
                           {"over_folds", table.over_folds},
-                          {"signature", report.signature(table)}};
+                          {"protocol", protocol_name(table.leading)},
+                          {"signature", report.signature(table, table.leading)}};
     for (const ScoreRow& row : table.rows) entry["rows"].push_back(row_json(row));
     out["tables"].push_back(std::move(entry));
   }
@@ -91,6 +95,7 @@ std::string to_json(const Report& report) {
   for (const Run& run : report.unfinished) {
     out["unfinished"].push_back({{"run", run.id}, {"name", run.name}, {"status", status_name(run.status)}});
   }
+  out["notes"] = report.note.empty() ? ordered_json::array() : ordered_json::array({report.note});
   return json_line(out);
 }
 

@@ -10,9 +10,6 @@ namespace kdlab {
 /// Such as "paper, official testing".
 std::string row_name(const ScoreTable& table, const ScoreRow& row);
 
-/// The heading over a scenario's columns.
-std::string scenario_name(int number);
-
 /// The mean, with any deviation as its aside.
 Cell estimate_cell(const Estimate& estimate);
 
@@ -22,14 +19,14 @@ std::string left_out_note(int rows);
 /// "[0.201, 0.263]"
 std::string interval_text(const Interval& interval);
 
-/// Scenarios by precision, recall and F1.
-Grid score_grid(const ScoreTable& table, const std::string& signature);
+/// The protocol's metrics by precision, recall and F1.
+Grid score_grid(const ScoreTable& table, Protocol protocol, const Resampling& resampling);
 
 /// F1 with its interval.
-Grid interval_grid(const ScoreTable& table, const std::string& signature);
+Grid interval_grid(const ScoreTable& table, Protocol protocol, const Resampling& resampling);
 
 /// Empty unless the row has breakdowns. `subject` ends each title.
-std::vector<Grid> breakdown_grids(const ScoreRow& row, const std::string& subject,
-                                  const std::string& signature);
+std::vector<Grid> breakdown_grids(const ScoreTable& table, const ScoreRow& row, const std::string& subject,
+                                  const Resampling& resampling);
 
 }  // namespace kdlab

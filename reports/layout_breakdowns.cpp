@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <set>
 
@@ -7,25 +8,30 @@
 namespace kdlab {
 namespace {
 
-/// Has no blocks if no scenario is broken down `by` this.
-Grid tally_grid(const ScoreRow& row, const std::string& by) {
+/// A mean over seeds need not be whole.
+std::string count_text(double count) {
+  return std::format("{:.{}f}", count, count == std::round(count) ? 0 : 1);
+}
+
+/// Has no blocks if no metric of the protocol is broken down `by` this.
+Grid tally_grid(const ScoreRow& row, Protocol protocol, const std::string& by) {
   Grid grid{"By " + by, {{"", "", true}}};
-  std::vector<const std::map<std::string, Tally>*> scenarios;
+  std::vector<const std::map<std::string, Tally>*> metrics;
   std::set<std::string> names;
-  for (const auto& [number, result] : row.scenarios) {
+  for (const auto& [metric, result] : row.results) {
     const auto tallies = result.breakdown->tallies.find(by);
-    if (tallies == result.breakdown->tallies.end()) continue;
-    scenarios.push_back(&tallies->second);
+    if (metric->protocol != protocol || tallies == result.breakdown->tallies.end()) continue;
+    metrics.push_back(&tallies->second);
     for (const auto& [name, tally] : tallies->second) names.insert(name);
     for (const char* title : {"Gold", "Prec.", "Rec.", "F1"})
-      grid.columns.push_back({title, scenario_name(number)});
+      grid.columns.push_back({title, std::string(metric->title)});
   }
   for (const std::string& name : names) {
     grid.blocks.resize(1);
     GridRow& cells = grid.blocks.back().emplace_back(1, Cell{name.empty() ? "(unknown)" : name});
-    for (const auto* tallies : scenarios) {
+    for (const auto* tallies : metrics) {
       const Tally tally = tallies->contains(name) ? tallies->at(name) : Tally{};
-      cells.push_back({std::format("{:.0f}", tally.gold)});
+      cells.push_back({count_text(tally.gold)});
       cells.push_back({tally.predicted > 0 ? decimals(tally.precision()) : "-"});
       cells.push_back({tally.gold > 0 ? decimals(tally.recall()) : "-"});
       cells.push_back(
@@ -54,53 +60,62 @@ Grid confusion_grid(const std::string& title, Confusions confusions) {
     for (const auto& [predicted, count] : confusions[gold]) total += count;
     GridRow& cells = grid.blocks.back().emplace_back(1, Cell{shown(gold)});
     for (const std::string& predicted : labels) {
-      const int count = confusions[gold][predicted];
-      cells.push_back(
-          {.text = count > 0 ? std::to_string(count) : ".", .shade = count / std::max(total, 1.0)});
+      const double count = confusions[gold][predicted];
+      cells.push_back({.text = count > 0 ? count_text(count) : ".", .shade = count / std::max(total, 1.0)});
     }
   }
   return grid;
 }
 
-Grid relation_error_grid(const RelationErrors& errors) {
-  const auto row = [](const char* name, int all, int by_entity) {
+Grid relation_error_grid(const Metric& metric, const RelationErrors& errors) {
+  const auto row = [](const char* name, double all, double by_entity) {
     const std::string share = all > 0 ? std::format("{:.0f}%", 100.0 * by_entity / all) : "-";
-    return GridRow{{name}, {std::to_string(all)}, {std::to_string(by_entity)}, {share}};
+    return GridRow{{name}, {count_text(all)}, {count_text(by_entity)}, {share}};
   };
-  return {"Relation errors in scenario 1",
-          {{"", "", true}, {"All"}, {"From an entity error"}, {"Share"}},
-          {{row("missing", errors.missing, errors.missing_by_entity),
-            row("spurious", errors.spurious, errors.spurious_by_entity)}},
-          {"An error comes from an entity error if the relation's head or tail is neither a correct nor a "
-           "partial match."}};
+  return {
+      std::format("Relation errors in {}", metric.title),
+      {{"", "", true}, {"All"}, {"From an entity error"}, {"Share"}},
+      {{row("missing", errors.missing, errors.missing_by_entity),
+        row("spurious", errors.spurious, errors.spurious_by_entity)}},
+      {"An error comes from an entity error if the relation's head or tail has no match on the other side."}};
+}
+
+std::vector<Grid> protocol_breakdowns(const ScoreRow& row, Protocol protocol) {
+  std::vector<Grid> grids;
+  for (const char* by : {"entity type", "relation type", "language", "source"})
+    grids.push_back(tally_grid(row, protocol, by));
+  const Metric& end_to_end = main_metric(protocol, Task::end_to_end);
+  if (row.results.contains(&end_to_end))
+    grids.push_back(relation_error_grid(end_to_end, row.results.at(&end_to_end).breakdown->relation_errors));
+  // Each kind of item is confused in the task that asks for it alone, or failing that in the one that has
+  // both.
+  const auto add_confusions = [&](const char* kind, Task own, Confusions Breakdown::* confusions) {
+    const Metric* metric = &main_metric(protocol, own);
+    if (!row.results.contains(metric)) metric = &end_to_end;
+    if (!row.results.contains(metric)) return;
+    grids.push_back(confusion_grid(std::format("{} confusions in {}", kind, metric->title),
+                                   *row.results.at(metric).breakdown.*confusions));
+  };
+  add_confusions("Entity", Task::entities, &Breakdown::entity_confusions);
+  add_confusions("Relation", Task::relations, &Breakdown::relation_confusions);
+  std::erase_if(grids, [](const Grid& grid) { return grid.blocks.empty(); });
+  return grids;
 }
 
 }  // namespace
 
-std::vector<Grid> breakdown_grids(const ScoreRow& row, const std::string& subject,
-                                  const std::string& signature) {
-  if (!row.scenarios.begin()->second.breakdown) return {};
+std::vector<Grid> breakdown_grids(const ScoreTable& table, const ScoreRow& row, const std::string& subject,
+                                  const Resampling& resampling) {
+  if (!row.results.begin()->second.breakdown) return {};
   std::vector<Grid> grids;
-  for (const char* by : {"entity type", "relation type", "language", "source"})
-    grids.push_back(tally_grid(row, by));
-  if (row.scenarios.contains(1))
-    grids.push_back(relation_error_grid(row.scenarios.at(1).breakdown->relation_errors));
-  // Each task's confusions come from its own scenario, or failing that from the one that has both.
-  const auto add_confusions = [&](const char* task, int own, Confusions Breakdown::* confusions) {
-    const int number = row.scenarios.contains(own) ? own : 1;
-    if (!row.scenarios.contains(number)) return;
-    grids.push_back(confusion_grid(std::format("{} confusions in scenario {}", task, number),
-                                   *row.scenarios.at(number).breakdown.*confusions));
-  };
-  add_confusions("Entity", 2, &Breakdown::entity_confusions);
-  add_confusions("Relation", 3, &Breakdown::relation_confusions);
-
-  std::erase_if(grids, [](const Grid& grid) { return grid.blocks.empty(); });
-  for (Grid& grid : grids) {
-    if (row.seeds().size() > 1)
-      grid.notes.push_back(std::format("Counts are summed over {} seeds.", row.seeds().size()));
-    grid.title += subject;
-    grid.signature = signature;
+  for (const Protocol protocol : detailed_protocols(table)) {
+    for (Grid& grid : protocol_breakdowns(row, protocol)) {
+      if (row.seeds().size() > 1)
+        grid.notes.push_back(std::format("Counts are means over {} seeds.", row.seeds().size()));
+      grid.title += subject;
+      grid.signature = signature_of(protocol, table.split, table.gold_hashes, resampling);
+      grids.push_back(std::move(grid));
+    }
   }
   return grids;
 }

@@ -31,17 +31,22 @@ std::string data_name(const ScoreTable& table) {
   return corpus.empty() ? table.split : corpus + ' ' + table.split;
 }
 
+/// With a column for the systems' names. The title names the protocol unless that is the leading one.
+Grid protocol_grid(const char* subject, const ScoreTable& table, Protocol protocol,
+                   const Resampling& resampling) {
+  const char* rules = protocol == table.leading        ? ""
+                      : protocol == Protocol::standard ? ", by the standard metrics"
+                                                       : ", by the challenge's rules";
+  return {.title = std::format("{} on the {} split{}{}", subject, data_name(table),
+                               table.over_folds ? "s of all folds run" : "", rules),
+          .columns = {{"System", "", true}},
+          .signature = signature_of(protocol, table.split, table.gold_hashes, resampling)};
+}
+
 }  // namespace
 
 std::string row_name(const ScoreTable& table, const ScoreRow& row) {
   return row.name + ", " + data_name(table);
-}
-
-std::string scenario_name(int number) {
-  return std::format("Scenario {} ({})", number,
-                     number == 1   ? "both"
-                     : number == 2 ? "entities"
-                                   : "relations");
 }
 
 Cell estimate_cell(const Estimate& estimate) {
@@ -57,35 +62,33 @@ std::string interval_text(const Interval& interval) {
   return std::format("[{}, {}]", decimals(interval.low), decimals(interval.high));
 }
 
-Grid score_grid(const ScoreTable& table, const std::string& signature) {
-  Grid grid{
-      std::format("Scores on the {} split{}", data_name(table), table.over_folds ? "s of all folds run" : ""),
-      {{"System", "", true}},
-      {},
-      {},
-      signature};
-  const bool strict = !table.official;  // the challenge has no such column
-  for (const auto& [number, hash] : table.gold_hashes) {
-    for (const char* measure : {"Prec.", "Rec.", "F1"})
-      grid.columns.push_back({measure, scenario_name(number)});
-    if (strict) grid.columns.push_back({"Strict", scenario_name(number)});
+Grid score_grid(const ScoreTable& table, Protocol protocol, const Resampling& resampling) {
+  Grid grid = protocol_grid("Scores", table, protocol, resampling);
+  const std::vector<const Metric*> metrics = metrics_in(table.gold_hashes, protocol);
+  const bool macro = protocol == Protocol::standard;
+  const bool strict = !macro && !table.official;  // the challenge has no such column
+  for (const Metric* metric : metrics) {
+    const std::string title(metric->title);
+    for (const char* measure : {"Prec.", "Rec.", "F1"}) grid.columns.push_back({measure, title});
+    if (macro || strict) grid.columns.push_back({macro ? "Macro" : "Strict", title});
   }
   bool published = false;
   for (const ScoreRow& row : table.rows) {
+    if (row.origin == Origin::published && protocol != Protocol::challenge) continue;
     if (grid.blocks.empty() || published != (row.origin == Origin::published)) grid.blocks.emplace_back();
     published = row.origin == Origin::published;
     GridRow& cells = grid.blocks.back().emplace_back(1, name_cell(row));
-    for (const auto& [number, hash] : table.gold_hashes) {
-      const auto found = row.scenarios.find(number);
-      if (found == row.scenarios.end()) {
-        cells.insert(cells.end(), strict ? 4 : 3, Cell{"-"});
+    for (const Metric* metric : metrics) {
+      const auto found = row.results.find(metric);
+      if (found == row.results.end()) {
+        cells.insert(cells.end(), macro || strict ? 4 : 3, Cell{"-"});
         continue;
       }
-      const ScenarioResult& result = found->second;
+      const MetricResult& result = found->second;
       for (const Estimate& estimate : {result.precision, result.recall, result.f1}) {
         cells.push_back(estimate_cell(estimate));
       }
-      if (strict) cells.push_back(estimate_cell(*result.strict_f1));
+      if (macro || strict) cells.push_back(estimate_cell(macro ? *result.macro_f1 : *result.strict_f1));
     }
   }
   mark_best(grid);
@@ -93,6 +96,7 @@ Grid score_grid(const ScoreTable& table, const std::string& signature) {
     grid.notes.push_back(std::format("Rows with an n give the mean and standard deviation over that many {}.",
                                      table.over_folds ? "runs, of all folds and seeds" : "seeds"));
   }
+  if (macro) grid.notes.emplace_back("Only exact matches count. Macro is the mean F1 of the labels.");
   if (strict) grid.notes.emplace_back("Strict is F1 with no credit for partial matches or through same-as.");
   if (published) {
     grid.notes.emplace_back(
@@ -104,32 +108,31 @@ Grid score_grid(const ScoreTable& table, const std::string& signature) {
   return grid;
 }
 
-Grid interval_grid(const ScoreTable& table, const std::string& signature) {
-  Grid grid{std::format("Uncertainty on the {} split", data_name(table)),
-            {{"System", "", true}},
-            {},
-            {},
-            signature};
-  for (const auto& [number, hash] : table.gold_hashes) {
-    for (const char* title : {"F1", "95% interval"}) grid.columns.push_back({title, scenario_name(number)});
+Grid interval_grid(const ScoreTable& table, Protocol protocol, const Resampling& resampling) {
+  Grid grid = protocol_grid("Uncertainty", table, protocol, resampling);
+  const std::vector<const Metric*> metrics = metrics_in(table.gold_hashes, protocol);
+  for (const Metric* metric : metrics) {
+    for (const char* title : {"F1", "95% interval"})
+      grid.columns.push_back({title, std::string(metric->title)});
   }
   int left_out = 0;
   for (const ScoreRow& row : table.rows) {
-    if (!row.scenarios.begin()->second.f1.interval) {
+    if (!row.results.begin()->second.f1.interval) {
       left_out += row.origin == Origin::published ? 0 : 1;
       continue;
     }
     grid.blocks.resize(1);
     GridRow& cells = grid.blocks.back().emplace_back(1, name_cell(row));
-    for (const auto& [number, hash] : table.gold_hashes) {
-      const auto found = row.scenarios.find(number);
-      const bool absent = found == row.scenarios.end();
+    for (const Metric* metric : metrics) {
+      const auto found = row.results.find(metric);
+      const bool absent = found == row.results.end();
       cells.push_back({absent ? "-" : decimals(found->second.f1.mean)});
       cells.push_back({absent ? "-" : interval_text(*found->second.f1.interval)});
     }
   }
-  grid.notes.emplace_back(
-      "Percentile bootstrap over sentences. To tell two systems apart, use kdlab compare.");
+  if (!table.units.empty())
+    grid.notes.push_back(std::format(
+        "Percentile bootstrap over {}. To tell two systems apart, use kdlab compare.", table.units));
   if (left_out > 0) grid.notes.push_back(left_out_note(left_out));
   return grid;
 }

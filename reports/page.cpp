@@ -16,7 +16,7 @@ std::string to_page(const Database& database, const Report& report) {
   for (const ScoreTable& table : report.tables) {
     if (table.over_folds) continue;
     for (const ScoreRow& row : table.rows) {
-      const std::vector<Grid> grids = breakdown_grids(row, "", report.signature(table));
+      const std::vector<Grid> grids = breakdown_grids(table, row, "", report.resampling);
       if (grids.empty()) {
         left_out += row.origin == Origin::published ? 0 : 1;
         continue;

@@ -11,50 +11,69 @@ namespace {
 
 using nlohmann::ordered_json;
 
-/// `side` is Match::gold or Match::predicted.
-ordered_json side_json(const Sentence& sentence, const SentenceMatches& matches, int Match::* side,
-                       int scenario) {
-  ordered_json entities(sentence.entities.size(), nullptr);
+/// The document's sentences as one side. `side` is Match::gold or Match::predicted.
+std::vector<ordered_json> sides_json(const Document& document, const Matches& matches, int Match::* side,
+                                     const Metric& metric) {
+  std::vector sides(sentence_count(document),
+                    ordered_json::array({ordered_json::array(), ordered_json::array()}));
+  std::vector<const char*> outcomes(document.entities.size(), "given");  // which stands for not counted
   for (const Match& match : matches.entities) {
-    if (match.*side < 0) continue;
-    const Entity& entity = sentence.entities[match.*side];
+    if (metric.counts_entities && match.*side >= 0) outcomes[match.*side] = outcome_name(match.outcome);
+  }
+  const std::vector<EntityPosition> positions = entity_positions(document);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const Entity& entity = document.entities[i];
+    const Span sentence = document.sentences.empty() ? Span{0, static_cast<int>(document.text.size())}
+                                                     : document.sentences[positions[i].sentence].span;
+    std::vector<Span> shown =
+        contiguous_spans(entity.spans, std::u32string_view(document.text).substr(0, sentence.end));
     ordered_json spans = ordered_json::array();
-    for (const Span& span : entity.spans) spans.push_back({span.start, span.end});
-    entities[match.*side] = {scenario == 3 ? "given" : outcome_name(match.outcome), entity.label,
-                             std::move(spans)};
+    for (const Span& span : shown.empty() ? entity.spans : shown)
+      spans.push_back({span.start - sentence.start, span.end - sentence.start});
+    sides[positions[i].sentence][0].push_back({outcomes[i], entity.label, std::move(spans)});
   }
-  ordered_json relations = ordered_json::array();
-  if (scenario != 2) {
-    for (const Match& match : matches.relations) {
-      if (match.*side < 0) continue;
-      const Relation& relation = sentence.relations[match.*side];
-      relations.push_back({outcome_name(match.outcome), relation.label, relation.head, relation.tail});
-    }
-    if (side == &Match::gold) {
-      for (const std::string& label : sentence.crossing) relations.push_back({"missing", label, -1, -1});
-    }
+  for (const Match& match : matches.relations) {
+    if (!metric.counts_relations || match.*side < 0) continue;
+    const Relation& relation = document.relations[match.*side];
+    const EntityPosition head =
+        relation.head == Relation::elsewhere ? EntityPosition{0, -1} : positions[relation.head];
+    const int tail = is_within_sentence(relation, document) ? positions[relation.tail].index : -1;
+    sides[head.sentence][1].push_back({outcome_name(match.outcome), relation.label, head.index, tail});
   }
-  return ordered_json::array({std::move(entities), std::move(relations)});
+  return sides;
 }
 
-ordered_json answer_json(const ScenarioResult& result, ordered_json& texts) {
-  const auto& [gold, predicted] = result.first_seed;
-  const Score& score = result.seeds.front().score;
-  const bool texts_known = texts.contains(score.gold_hash);
-  ordered_json& sentences = texts.emplace(score.gold_hash, ordered_json::array()).first.value();
-  ordered_json sides = ordered_json::array();
-  for (std::size_t i = 0; i < gold.size(); ++i) {
-    const SentenceMatches matches = match_sentence(gold[i], predicted[i]);
-    sides.push_back(
-        ordered_json::array({side_json(gold[i], matches, &Match::gold, score.scenario),
-                             side_json(predicted[i], matches, &Match::predicted, score.scenario)}));
-    if (texts_known) continue;
-    sentences.push_back({{"number", i + 1},
-                         {"text", gold[i].text},
-                         {"source", gold[i].source},
-                         {"language", gold[i].language}});
+ordered_json texts_json(const Documents& gold) {
+  ordered_json texts = ordered_json::array();
+  for (const Document& sentence : split_sentences(gold)) {
+    // Version 1 stored no names. Where each sentence is a document, its name has its line already.
+    const std::string line = std::format(":{}", sentence.line);
+    const std::string name =
+        sentence.name.substr(0, sentence.name.size() - (sentence.name.ends_with(line) ? line.size() : 0));
+    texts.push_back({{"location", name.empty() ? std::format("Sentence {}", texts.size() + 1)
+                                               : std::format("{}, line {}", name, sentence.line)},
+                     {"text", encode_utf8(sentence.text)},
+                     {"source", sentence.source},
+                     {"language", sentence.language}});
   }
-  return {{"name", scenario_name(score.scenario)}, {"texts", score.gold_hash}, {"sides", std::move(sides)}};
+  return texts;
+}
+
+ordered_json answer_json(const Answer& answer, ordered_json& texts) {
+  const Metric& metric = *answer.score.metric;
+  const Predictions predictions = answer.predictions();
+  const std::string& hash = answer.score.gold_hash;
+  if (!texts.contains(hash)) texts[hash] = texts_json(predictions.set.gold);
+  ordered_json sides = ordered_json::array();
+  for (int i = 0; const Document& gold : predictions.set.gold) {
+    const Document& predicted = predictions.predicted[i++];
+    const Matches matches = metric.match(gold, predicted, symmetric_labels(predictions));
+    auto gold_sides = sides_json(gold, matches, &Match::gold, metric);
+    auto predicted_sides = sides_json(predicted, matches, &Match::predicted, metric);
+    for (std::size_t s = 0; s < gold_sides.size(); ++s)
+      sides.push_back(ordered_json::array({std::move(gold_sides[s]), std::move(predicted_sides.at(s))}));
+  }
+  return {{"name", metric.title}, {"texts", hash}, {"sides", std::move(sides)}};
 }
 
 ordered_json labellers_json(const Database& database, const System& system) {
@@ -88,12 +107,15 @@ std::string page_data(const Database& database, const Report& report) {
   }
   for (const ScoreTable& table : report.tables) {
     for (const ScoreRow& row : table.rows) {
-      if (!row.scenarios.begin()->second.breakdown) continue;
+      if (!row.results.begin()->second.breakdown) continue;
       ordered_json system = {
           {"name",
            row_name(table, row) + (row.seeds().size() > 1 ? ", run " + row.seeds().front().run : "")}};
-      for (const auto& [number, result] : row.scenarios) {
-        system["scenarios"].push_back(answer_json(result, data["texts"]));
+      for (const Protocol protocol : detailed_protocols(table)) {
+        for (const auto& [metric, result] : row.results) {
+          if (metric->protocol == protocol)
+            system["metrics"].push_back(answer_json(result.seeds.front(), data["texts"]));
+        }
       }
       data["answers"].push_back(std::move(system));
     }

@@ -8,10 +8,10 @@ namespace kdlab {
 ///   sweeps    as in the JSON report
 ///   curves    per system, its labellers
 ///   texts     by gold hash, the sentences without their annotations
-///   answers   per row with breakdowns, its first seed's scenarios; their `sides` hold for each sentence the
-///   gold
-///             and the predicted side, each as [[[outcome, label, spans]...], [[outcome, label, head,
-///             tail]...]]
+///   answers   per row with breakdowns, its first seed by each metric. Their `sides` hold for each sentence
+///   the
+///             gold and the predicted side, each as [entities, relations]: lists of [outcome, label, spans]
+///             and of [outcome, label, head, tail], where an end in another sentence is -1
 std::string page_data(const Database& database, const Report& report);
 
 }  // namespace kdlab

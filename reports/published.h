@@ -5,6 +5,8 @@
 #include <array>
 #include <string_view>
 
+#include "metrics/metric.h"
+
 namespace kdlab {
 
 struct PublishedScore {
@@ -16,6 +18,8 @@ struct PublishedScore {
 struct PublishedSystem {
   std::string_view name;
   std::array<PublishedScore, 3> scenarios;
+
+  const PublishedScore& score(const Metric& metric) const { return scenarios.at(metric.scenario - 1); }
 };
 
 /// From the organisers' leaderboard: in each scenario, the team's run with the best F1.
@@ -44,5 +48,11 @@ inline constexpr std::array<std::string_view, 3> official_develop_hashes = {
     "d4c77e5a1056b5d3ac80221410cf647dc593545be5b76d7178d3e371437cb5e4",
     "1eed918e67ddf4bb10718fb647aebdb999918244f956246fe312c7aa718e1418",
     "d4c77e5a1056b5d3ac80221410cf647dc593545be5b76d7178d3e371437cb5e4"};
+
+/// `metric` is one of the challenge's.
+inline bool is_official_gold(std::string_view split, const Metric& metric, std::string_view hash) {
+  return (split == "testing" ? official_testing_hashes : official_develop_hashes).at(metric.scenario - 1) ==
+         hash;
+}
 
 }  // namespace kdlab

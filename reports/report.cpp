@@ -36,12 +36,12 @@ Grid unfinished_grid(const std::vector<Run>& runs) {
 
 }  // namespace
 
-std::string Report::signature(const ScoreTable& table) const {
-  return signature_of(table.split, table.gold_hashes, resampling);
+std::string Report::signature(const ScoreTable& table, Protocol protocol) const {
+  return signature_of(protocol, table.split, table.gold_hashes, resampling);
 }
 
 std::string Report::signature(const SweepTable& sweep) const {
-  return signature_of("develop", sweep.gold_hashes, resampling);
+  return signature_of(sweep.objective->protocol, "develop", {{sweep.objective, sweep.gold_hash}}, resampling);
 }
 
 Report make_report(const Database& database, const ReportRequest& request) {
@@ -73,6 +73,7 @@ Report make_report(const Database& database, const ReportRequest& request) {
                          [&](const Run& run) { return run.scores.empty() && !listed(run); });
   }
   report.tables = score_tables(report.systems);
+  report.note = trained_on_develop_note(report.systems);
   constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
   add_intervals(report.tables, request.resampling, request.all ? unlimited : most_runs_with_intervals);
   if (request.breakdowns) add_breakdowns(report.tables, request.all ? unlimited : most_runs_with_breakdowns);
@@ -84,9 +85,13 @@ Report make_report(const Database& database, const ReportRequest& request) {
 std::vector<Grid> score_grids(const Report& report) {
   std::vector<Grid> grids;
   for (const ScoreTable& table : report.tables) {
-    grids.push_back(score_grid(table, report.signature(table)));
-    if (!table.over_folds) grids.push_back(interval_grid(table, report.signature(table)));
+    for (const Protocol protocol : protocols_from(table.leading)) {
+      grids.push_back(score_grid(table, protocol, report.resampling));
+      if (!table.over_folds && std::ranges::count(detailed_protocols(table), protocol) > 0)
+        grids.push_back(interval_grid(table, protocol, report.resampling));
+    }
   }
+  add_note(grids, report.note);
   if (!report.unfinished.empty()) grids.push_back(unfinished_grid(report.unfinished));
   return grids;
 }
@@ -96,7 +101,7 @@ std::vector<Grid> all_grids(const Report& report) {
   for (const SweepTable& sweep : report.sweeps) grids.push_back(sweep_grid(sweep, report.signature(sweep)));
   for (const ScoreTable& table : report.tables) {
     for (const ScoreRow& row : table.rows) {
-      std::ranges::move(breakdown_grids(row, ": " + row_name(table, row), report.signature(table)),
+      std::ranges::move(breakdown_grids(table, row, ": " + row_name(table, row), report.resampling),
                         std::back_inserter(grids));
     }
   }

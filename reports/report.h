@@ -23,8 +23,9 @@ struct Report {
   std::vector<ScoreTable> tables;
   std::vector<SweepTable> sweeps;
   std::vector<Run> unfinished;
+  std::string note;  // on scores that are left out
 
-  std::string signature(const ScoreTable& table) const;
+  std::string signature(const ScoreTable& table, Protocol protocol) const;
   std::string signature(const SweepTable& sweep) const;
 };
 
@@ -37,7 +38,7 @@ std::vector<Grid> score_grids(const Report& report);
 /// Those, the sweeps and any breakdowns: all that the text, Markdown and LaTeX formats show.
 std::vector<Grid> all_grids(const Report& report);
 
-/// A record per system, split and scenario, and per part of any breakdown.
+/// A record per system, split and metric, and per part of any breakdown.
 std::string to_csv(const Report& report);
 
 std::string to_json(const Report& report);

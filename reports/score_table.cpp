@@ -14,11 +14,11 @@ template <class Measure>
 Estimate estimate_over(const std::vector<Answer>& seeds, Measure measure) {
   const auto count = static_cast<double>(seeds.size());
   double sum = 0;
-  for (const Answer& answer : seeds) sum += std::invoke(measure, answer.score.counts);
+  for (const Answer& answer : seeds) sum += measure(answer.score);
   const double mean = sum / count;
   if (seeds.size() < 2) return {mean};
   double squares = 0;
-  for (const Answer& answer : seeds) squares += std::pow(std::invoke(measure, answer.score.counts) - mean, 2);
+  for (const Answer& answer : seeds) squares += std::pow(measure(answer.score) - mean, 2);
   return {mean, std::sqrt(squares / (count - 1))};
 }
 
@@ -30,31 +30,31 @@ bool fits_table(const ScoreTable& table, const Answers& answers) {
 }
 
 void add_published(ScoreTable& table) {
-  const auto& hashes = table.split == "testing" ? official_testing_hashes : official_develop_hashes;
-  table.official = std::ranges::all_of(
-      table.gold_hashes, [&](const auto& entry) { return hashes.at(entry.first - 1) == entry.second; });
+  const std::vector<const Metric*> metrics = metrics_in(table.gold_hashes, Protocol::challenge);
+  table.official = std::ranges::all_of(metrics, [&](const Metric* metric) {
+    return is_official_gold(table.split, *metric, table.gold_hashes[metric]);
+  });
   if (!table.official || table.split != "testing") return;
   for (const PublishedSystem& system : published_systems) {
     ScoreRow& row = table.rows.emplace_back(ScoreRow{std::string(system.name), Origin::published});
-    for (const auto& [number, hash] : table.gold_hashes) {
-      const PublishedScore& score = system.scenarios.at(number - 1);
-      row.scenarios[number] = {{score.precision}, {score.recall}, {score.f1}};
+    for (const Metric* metric : metrics) {
+      const PublishedScore& score = system.score(*metric);
+      row.results[metric] = {{score.precision}, {score.recall}, {score.f1}};
     }
   }
 }
 
-/// The results of the rows that fit within `most_runs` on each split.
-std::vector<ScenarioResult*> leading_results(std::vector<ScoreTable>& tables, std::size_t most_runs) {
-  std::vector<ScenarioResult*> results;
+/// Calls `use` for each result of the rows that fit within `most_runs` on each split.
+void for_leading_results(std::vector<ScoreTable>& tables, std::size_t most_runs,
+                         const std::function<void(ScoreTable&, MetricResult&)>& use) {
   std::map<std::string, std::size_t> taken;
   for (ScoreTable& table : tables) {
     for (ScoreRow& row : table.rows) {
       if (row.seeds().empty() || row.seeds().size() > most_runs - taken[table.split]) continue;
       taken[table.split] += row.seeds().size();
-      for (auto& [number, result] : row.scenarios) results.push_back(&result);
+      for (auto& [metric, result] : row.results) use(table, result);
     }
   }
-  return results;
 }
 
 }  // namespace
@@ -63,31 +63,55 @@ const char* origin_name(Origin origin) {
   return origin == Origin::run ? "run" : origin == Origin::submission ? "submission" : "published";
 }
 
-ScenarioResult result_of(const std::vector<Answer>& seeds) {
-  return {estimate_over(seeds, &Counts::precision), estimate_over(seeds, &Counts::recall),
-          estimate_over(seeds, &Counts::f1),
-          estimate_over(seeds, [](const Counts& counts) { return counts.strict().f1(); }), seeds};
+std::vector<const Metric*> metrics_in(const GoldHashes& gold_hashes, Protocol protocol) {
+  std::vector<const Metric*> metrics;
+  for (const auto& [metric, hash] : gold_hashes) {
+    if (metric->protocol == protocol) metrics.push_back(metric);
+  }
+  return metrics;
+}
+
+std::array<Protocol, 2> protocols_from(Protocol leading) {
+  return {leading, leading == Protocol::standard ? Protocol::challenge : Protocol::standard};
+}
+
+std::vector<Protocol> detailed_protocols(const ScoreTable& table) {
+  if (table.leading == Protocol::standard) return {Protocol::standard};
+  return {table.leading, Protocol::standard};
+}
+
+MetricResult result_of(const std::vector<Answer>& seeds) {
+  MetricResult result{
+      .precision = estimate_over(seeds, [](const Score& s) { return s.counts.tally().precision(); }),
+      .recall = estimate_over(seeds, [](const Score& s) { return s.counts.tally().recall(); }),
+      .f1 = estimate_over(seeds, [](const Score& s) { return s.f1(); }),
+      .macro_f1 = estimate_over(seeds, [](const Score& s) { return s.macro_f1; }),
+      .seeds = seeds};
+  if (seeds.front().score.metric->protocol == Protocol::challenge)
+    result.strict_f1 = estimate_over(seeds, [](const Score& s) { return s.counts.strict_tally().f1(); });
+  return result;
 }
 
 std::vector<ScoreTable> score_tables(const std::vector<System>& systems) {
   std::vector<ScoreTable> tables;
-  // A submission may answer only some scenarios, so a table is found through any one of them.
-  std::map<std::tuple<std::string, int, std::string>, std::size_t> places;
+  // A submission may answer only some tasks, so a table is found through any one of them.
+  std::map<std::tuple<std::string, const Metric*, std::string>, std::size_t> positions;
   for (const System& system : systems) {
     for (const auto& [split, answers] : system.splits) {
-      std::size_t place = tables.size();
-      for (const auto& [number, seeds] : answers) {
-        const auto known = places.find({split, number, seeds.front().score.gold_hash});
-        if (known != places.end() && fits_table(tables[known->second], answers)) place = known->second;
+      std::size_t position = tables.size();
+      for (const auto& [metric, seeds] : answers) {
+        const auto known = positions.find({split, metric, seeds.front().score.gold_hash});
+        if (known != positions.end() && fits_table(tables[known->second], answers)) position = known->second;
       }
-      if (place == tables.size()) tables.push_back({split});
-      ScoreTable& table = tables[place];
+      if (position == tables.size())
+        tables.push_back({.split = split, .leading = leading_protocol(system.official_layout)});
+      ScoreTable& table = tables[position];
       if (table.corpus.empty() && !system.runs.empty()) table.corpus = system.runs.front().corpus;
       ScoreRow row{system.name, system.runs.empty() ? Origin::submission : Origin::run};
-      for (const auto& [number, seeds] : answers) {
-        table.gold_hashes[number] = seeds.front().score.gold_hash;
-        places.try_emplace({split, number, seeds.front().score.gold_hash}, place);
-        row.scenarios[number] = result_of(seeds);
+      for (const auto& [metric, seeds] : answers) {
+        table.gold_hashes[metric] = seeds.front().score.gold_hash;
+        positions.try_emplace({split, metric, seeds.front().score.gold_hash}, position);
+        row.results[metric] = result_of(seeds);
       }
       table.rows.push_back(std::move(row));
     }
@@ -98,15 +122,16 @@ std::vector<ScoreTable> score_tables(const std::vector<System>& systems) {
 }
 
 void add_intervals(std::vector<ScoreTable>& tables, const Resampling& resampling, std::size_t most_runs) {
-  std::map<std::string, std::vector<ScenarioResult*>> by_gold;
-  for (ScenarioResult* result : leading_results(tables, most_runs)) {
-    by_gold[result->seeds.front().score.gold_hash].push_back(result);
-  }
+  std::map<std::string, std::vector<MetricResult*>> by_gold;
+  for_leading_results(tables, most_runs, [&](ScoreTable& table, MetricResult& result) {
+    if (table.units.empty()) table.units = units_name(result.seeds.front().predictions().set.gold);
+    by_gold[result.seeds.front().score.gold_hash].push_back(&result);
+  });
   for (const auto& [hash, results] : by_gold) {
-    const std::size_t sentences = results.front()->seeds.front().sentences().gold.size();
+    const std::vector<int> units = resampling_units(results.front()->seeds.front().predictions().set.gold);
     std::vector<SeedTallies> tallies;
     tallies.reserve(results.size());
-    for (const ScenarioResult* result : results) tallies.push_back(tallies_of(result->seeds, sentences));
+    for (const MetricResult* result : results) tallies.push_back(tallies_of(result->seeds, units));
     const std::vector<ScoreIntervals> intervals = bootstrap_intervals(tallies, resampling);
     for (std::size_t i = 0; i < results.size(); ++i) {
       results[i]->precision.interval = intervals[i].precision;
@@ -117,24 +142,18 @@ void add_intervals(std::vector<ScoreTable>& tables, const Resampling& resampling
 }
 
 void add_breakdowns(std::vector<ScoreTable>& tables, std::size_t most_runs) {
-  for (ScenarioResult* result : leading_results(tables, most_runs)) {
-    Breakdown& breakdown = result->breakdown.emplace();
-    for (const Answer& answer : result->seeds) {
-      ScoredSentences sentences = answer.sentences();
-      add_to_breakdown(breakdown, answer.score.scenario, sentences);
-      if (&answer == result->seeds.data()) result->first_seed = std::move(sentences);
-    }
-    // A corpus that knows no languages or sources has only the nameless one.
-    std::erase_if(breakdown.tallies, [](const auto& by) { return by.second.size() == by.second.count(""); });
-  }
+  for_leading_results(tables, most_runs,
+                      [](ScoreTable&, MetricResult& result) { result.breakdown = break_down(result.seeds); });
 }
 
-std::string signature_of(const std::string& split, const std::map<int, std::string>& gold_hashes,
+std::string signature_of(Protocol protocol, const std::string& split, const GoldHashes& gold_hashes,
                          const Resampling& resampling) {
   std::string data;
-  for (const auto& [number, hash] : gold_hashes) data += (data.empty() ? "" : "+") + hash.substr(0, 8);
-  return std::format("scorer:ehealthkd-2021 split:{} data:{} resamples:{} seed:{} kdlab:{}", split, data,
-                     resampling.resamples, resampling.seed, KDLAB_VERSION);
+  for (const Metric* metric : metrics_in(gold_hashes, protocol))
+    data += (data.empty() ? "" : "+") + gold_hashes.at(metric).substr(0, 8);
+  return std::format("scorer:{} split:{} data:{} resamples:{} seed:{} kdlab:{}",
+                     protocol == Protocol::challenge ? "ehealthkd-2021" : protocol_name(protocol), split,
+                     data, resampling.resamples, resampling.seed, KDLAB_VERSION);
 }
 
 }  // namespace kdlab

@@ -2,40 +2,49 @@
 
 #include <algorithm>
 #include <format>
+#include <set>
 
 #include "framework/sweep/journal.h"
+#include "framework/sweep/trial.h"
 
 namespace kdlab {
 namespace {
 
-TrialRow trial_row(const System& system, SweepTable& sweep) {
-  TrialRow trial{*system.runs.front().trial};
-  double sum = 0;
-  bool scored = true;
-  for (const Run& run : system.runs) {
-    trial.runs.push_back(run.id);
-    if (run.status != Status::finished) trial.status = run.status;
-    const Score* score = run.score("develop", sweep.objective);
-    scored = scored && score != nullptr;
-    if (score == nullptr) continue;
-    sum += score->counts.f1();
-    sweep.gold_hashes.try_emplace(sweep.objective, score->gold_hash);
-  }
-  if (scored) trial.score = sum / static_cast<double>(system.runs.size());
-  return trial;
+TrialRow trial_row(const System& system, const Metric& objective) {
+  Trial trial;
+  conclude(trial, system.runs, objective);
+  TrialRow row{*system.runs.front().trial, {}, trial.status, trial.score()};
+  for (const Run& run : system.runs) row.runs.push_back(run.id);
+  return row;
 }
 
+}  // namespace
+
 SweepTable sweep_table(const Database& database, const std::string& name,
-                       const std::vector<const System*>& systems) {
-  SweepTable sweep{name, sweep_objective(database.results(), name)};
+                       const std::vector<System>& systems) {
+  // Without its journal, a sweep is known by its runs alone.
+  const Journal journal = read_journal(sweep_folder(database.results(), name)).value_or(Journal());
+  SweepTable sweep{name, &metric_named(journal.objective), journal.keys};
   std::vector<std::string> first_runs;
-  for (const System* system : systems) {
-    sweep.trials.push_back(trial_row(*system, sweep));
-    first_runs.push_back(system->runs.front().id);
+  std::set<std::string> hashes;
+  for (const System& system : systems) {
+    if (system.runs.empty() || system.runs.front().sweep != name) continue;
+    sweep.trials.push_back(trial_row(system, *sweep.objective));
+    first_runs.push_back(system.runs.front().id);
+    if (const Score* score = system.runs.front().score("develop", *sweep.objective))
+      hashes.insert(score->gold_hash);
   }
-  for (const auto& [key, values] : differing_settings(database, first_runs)) {
-    sweep.parameters.push_back(key);
-    for (std::size_t i = 0; i < values.size(); ++i) sweep.trials[i].values[key] = values[i];
+  sweep.comparable = hashes.size() < 2;
+  if (hashes.size() == 1) sweep.gold_hash = *hashes.begin();
+  if (sweep.parameters.empty()) {
+    for (const auto& [key, values] : differing_settings(database, first_runs))
+      sweep.parameters.push_back(key);
+  }
+  for (TrialRow& trial : sweep.trials) {
+    if (!sweep.comparable) trial.score.reset();
+    for (const auto& [key, value] : database.settings(trial.runs.front())) {
+      if (std::ranges::count(sweep.parameters, key) > 0) trial.values[key] = value;
+    }
   }
   std::ranges::stable_sort(sweep.trials, {}, &TrialRow::number);
   std::vector<ScoredTrial> scored;
@@ -47,23 +56,20 @@ SweepTable sweep_table(const Database& database, const std::string& name,
   return sweep;
 }
 
-}  // namespace
-
 std::vector<SweepTable> sweep_tables(const Database& database, const std::vector<System>& systems) {
-  std::map<std::string, std::vector<const System*>> by_sweep;
+  std::map<std::string, int> trials;  // by sweep
   for (const System& system : systems) {
-    if (!system.runs.empty() && system.runs.front().trial)
-      by_sweep[system.runs.front().sweep].push_back(&system);
+    if (!system.runs.empty() && system.runs.front().trial) ++trials[system.runs.front().sweep];
   }
   std::vector<SweepTable> sweeps;
-  for (const auto& [name, trials] : by_sweep) {
-    if (trials.size() > 1) sweeps.push_back(sweep_table(database, name, trials));
+  for (const auto& [name, count] : trials) {
+    if (count > 1) sweeps.push_back(sweep_table(database, name, systems));
   }
   return sweeps;
 }
 
 Grid sweep_grid(const SweepTable& sweep, const std::string& signature) {
-  Grid grid{std::format("Trials of {}, by develop F1 in scenario {}", sweep.name, sweep.objective),
+  Grid grid{std::format("Trials of {}, by develop F1 in {}", sweep.name, sweep.objective->name),
             {{"Trial"}, {"F1"}},
             {{}},
             {},
@@ -79,6 +85,8 @@ Grid sweep_grid(const SweepTable& sweep, const std::string& signature) {
         {trial.runs.front(), trial.runs.size() > 1 ? std::format("and {} more", trial.runs.size() - 1) : ""});
     grid.blocks.back().push_back(std::move(cells));
   }
+  if (!sweep.comparable)
+    grid.notes.emplace_back("The trials were scored on different develop sets, and so are not ranked.");
   std::string shares;
   for (const auto& [key, share] : sweep.importance) {
     shares += std::format("{} {} {:.2f}", shares.empty() ? "Importance:" : ",", key, share);

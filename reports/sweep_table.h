@@ -16,12 +16,16 @@ struct TrialRow {
 
 struct SweepTable {
   std::string name;
-  int objective = 1;                       // the develop scenario whose F1 is the score
-  std::map<int, std::string> gold_hashes;  // of that scenario, if a trial has finished
-  std::vector<std::string> parameters;     // the keys on which its trials differ
-  std::vector<Importance> importance;      // may be empty
-  std::vector<TrialRow> trials;            // best first, those without a score last
+  const Metric* objective = nullptr;    // whose develop F1 ranks the trials
+  std::vector<std::string> parameters;  // the config keys that it varies, in order
+  std::vector<TrialRow> trials;         // best first
+  std::vector<Importance> importance;
+  std::string gold_hash;   // of the objective's scores
+  bool comparable = true;  // else the trials were scored on different develop sets, and have no scores here
 };
+
+/// The trials of the sweep `name` that are among the systems.
+SweepTable sweep_table(const Database& database, const std::string& name, const std::vector<System>& systems);
 
 /// The sweeps of which two or more trials are among the systems.
 std::vector<SweepTable> sweep_tables(const Database& database, const std::vector<System>& systems);

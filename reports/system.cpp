@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <memory>
 #include <set>
 
 namespace kdlab {
@@ -13,16 +14,16 @@ Answer stored_answer(const Database& database, const std::string& run, const Sco
     if (!unchanged) throw std::runtime_error("run " + run + " changed while it was being read; try again");
   };
   const auto counts = [=, &database] {
-    ScenarioScore stored = database.counts(run, score.split, score.scenario);
-    require(stored.total() == score.counts);
-    return std::move(stored.rows);
-  };
-  const auto sentences = [=, &database] {
-    ScoredSentences stored = database.sentences(run, score.split, score.scenario);
-    require(!stored.gold.empty() || score.counts == Counts{});
+    CountRows stored = database.counts(run, score.split, *score.metric);
+    require(total_of(stored) == score.counts);
     return stored;
   };
-  return {run, score, counts, sentences};
+  const auto predictions = [=, &database] {
+    Predictions stored = database.predictions(run, score.split, score.metric->task);
+    require(!stored.set.gold.empty() || score.counts == Counts{});
+    return stored;
+  };
+  return {run, score, counts, predictions};
 }
 
 /// Adds to each name the settings that set it apart if they are few and do, and else its group.
@@ -48,13 +49,13 @@ void tell_apart(const Database& database, const std::vector<System*>& namesakes)
 
 std::vector<System> systems_of(const Database& database, const std::vector<Run>& runs) {
   std::vector<System> systems;
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> positions;
   std::set<std::string> seen;
   for (const Run& run : runs) {
     if (!seen.insert(run.id).second) continue;
-    const auto [place, is_new] = places.try_emplace(run.group, systems.size());
+    const auto [position, is_new] = positions.try_emplace(run.group, systems.size());
     if (is_new) systems.push_back({run.trial ? std::format("{} trial {}", run.sweep, *run.trial) : run.name});
-    systems[place->second].runs.push_back(run);
+    systems[position->second].runs.push_back(run);
   }
   std::map<std::string, std::vector<System*>> by_name;
   for (System& system : systems) {
@@ -62,7 +63,9 @@ std::vector<System> systems_of(const Database& database, const std::vector<Run>&
     std::ranges::sort(system.runs, {}, &Run::seed);
     for (const Run& run : system.runs) {
       for (const Score& score : run.scores) {
-        system.splits[score.split][score.scenario].push_back(stored_answer(database, run.id, score));
+        system.official_layout = run.official_layout;
+        if (run.is_held_out(score))
+          system.splits[score.split][score.metric].push_back(stored_answer(database, run.id, score));
       }
     }
   }
@@ -91,18 +94,38 @@ std::map<std::string, std::vector<std::string>> differing_settings(const Databas
   return values;
 }
 
-Tally tally_of(const Counts& counts) {
-  const double paired = counts.correct + counts.partial + counts.incorrect;
-  return {counts.correct + counts.partial / 2.0, paired + counts.spurious, paired + counts.missing};
+void add_answers(System& system, const std::string& run, Predictions predictions) {
+  system.official_layout = predictions.set.official_layout;
+  const auto shared = std::make_shared<Predictions>(std::move(predictions));
+  for (CountedScore& counted : score_predictions(*shared)) {
+    system.splits[counted.score.split][counted.score.metric].push_back(
+        {run, counted.score, [rows = std::move(counted.rows)] { return rows; },
+         [shared] { return *shared; }});
+  }
 }
 
-SeedTallies tallies_of(const std::vector<Answer>& seeds, std::size_t sentences) {
-  SeedTallies tallies;
-  for (const Answer& answer : seeds) {
-    auto& by_sentence = tallies.emplace_back(sentences);
-    for (const LabelCounts& row : answer.counts()) by_sentence.at(row.sentence) += tally_of(row.counts);
+std::string trained_on_develop_note(const std::vector<System>& systems) {
+  std::string names;
+  for (const System& system : systems) {
+    if (std::ranges::any_of(system.runs,
+                            [](const Run& run) { return run.trained_on_develop && !run.scores.empty(); }))
+      names += (names.empty() ? "" : ", ") + system.name;
   }
+  return names.empty()
+             ? ""
+             : std::format("Develop scores are left out for what was trained on develop: {}.", names);
+}
+
+SeedTallies tallies_of(const std::vector<Answer>& seeds, const std::vector<int>& units) {
+  SeedTallies tallies;
+  for (const Answer& answer : seeds) tallies.push_back(unit_tallies(answer.counts(), units));
   return tallies;
+}
+
+std::string units_name(const Documents& gold) {
+  const std::vector<int> units = resampling_units(gold);
+  const int count = units.empty() ? 0 : units.back() + 1;
+  return count == std::ssize(units) ? "sentences" : std::format("{} documents", count);
 }
 
 }  // namespace kdlab

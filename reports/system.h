@@ -1,6 +1,6 @@
 #pragma once
 
-// What reports are about: our runs and other teams' submissions, in one shape.
+// What reports are about: our runs and other systems' outputs, in one shape.
 
 #include <functional>
 #include <map>
@@ -10,22 +10,23 @@
 
 namespace kdlab {
 
-/// One run's answer to one scenario. What is costly to read is left until it is asked for.
+/// One run's score by one metric. What is costly to read is left until it is asked for.
 struct Answer {
   std::string run;  // its id, or a submitted run's folder name
   Score score;
-  std::function<std::vector<LabelCounts>()> counts;
-  std::function<ScoredSentences()> sentences;
+  std::function<CountRows()> counts;
+  std::function<Predictions()> predictions;
 };
 
-/// One split's answers: by scenario, then by seed.
-using Answers = std::map<int, std::vector<Answer>>;
+/// One split's answers: by metric, then by seed.
+using Answers = std::map<const Metric*, std::vector<Answer>>;
 
 /// The seeds of one experiment, or one submitted run.
 struct System {
   std::string name;
-  std::vector<Run> runs;  // by seed, finished or not; none for a submission
-  std::map<std::string, Answers> splits;
+  std::vector<Run> runs;                  // by seed, finished or not; none for a submission
+  std::map<std::string, Answers> splits;  // without develop if it was trained on
+  bool official_layout = false;           // of the corpus that it was scored on
 };
 
 /// Groups runs by experiment, in order of first appearance, under names that tell them apart.
@@ -40,9 +41,16 @@ bool tells_experiments_apart(std::string_view key);
 std::map<std::string, std::vector<std::string>> differing_settings(const Database& database,
                                                                    const std::vector<std::string>& run_ids);
 
-Tally tally_of(const Counts& counts);
+/// Adds the scores of predictions that are not in the database. `run` names them.
+void add_answers(System& system, const std::string& run, Predictions predictions);
 
-/// `sentences` is how many the scenario scores.
-SeedTallies tallies_of(const std::vector<Answer>& seeds, std::size_t sentences);
+/// Says whose develop scores are left out because they were trained on develop; empty if nobody's are.
+std::string trained_on_develop_note(const std::vector<System>& systems);
+
+/// `units` are the resampling_units() of their gold.
+SeedTallies tallies_of(const std::vector<Answer>& seeds, const std::vector<int>& units);
+
+/// Such as "250 documents": what is resampled in this gold.
+std::string units_name(const Documents& gold);
 
 }  // namespace kdlab

@@ -11,11 +11,14 @@ std::string results_table(const std::filesystem::path& results, const std::vecto
   std::vector<Run> runs;
   runs.reserve(run_ids.size());
   for (const std::string& id : run_ids) runs.push_back(database.run(id));
-  const std::vector<ScoreTable> tables = score_tables(systems_of(database, runs));
+  const std::vector<System> systems = systems_of(database, runs);
+  const std::vector<ScoreTable> tables = score_tables(systems);
   std::vector<Grid> grids;
   for (const ScoreTable& table : tables | std::views::reverse) {  // testing last, where the eye lands
-    grids.push_back(score_grid(table, signature_of(table.split, table.gold_hashes, {})));
+    for (const Protocol protocol : detailed_protocols(table))
+      grids.push_back(score_grid(table, protocol, {}));
   }
+  add_note(grids, trained_on_develop_note(systems));
   return to_text(grids, terminal_takes_ansi());
 }
 

@@ -1,25 +1,26 @@
 #include "datasets/formats/brat.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "datasets/formats/offsets.h"
 #include "datasets/io/files.h"
-#include "datasets/io/text.h"
+#include "datasets/sentences.h"
 
 namespace kdlab {
 namespace {
 
-/// The written offsets that lie in no chosen sentence, whether or not they count the text's
-/// carriage returns and a byte-order mark.
-std::vector<Span> unchosen_offsets(const std::vector<PlacedSentence>& placed, const std::vector<bool>& chosen,
-                                   int carriage_returns) {
-  std::vector<Span> spans;
-  for (std::size_t i = 0; i < placed.size(); ++i) {
-    if (chosen.at(i)) continue;
-    if (i == 0 || chosen[i - 1]) spans.push_back({i == 0 ? 0 : placed[i - 1].end + carriage_returns});
-    spans.back().end = placed[i].end - 1;
+void drop_entities_without_spans(Document& document) {
+  std::vector<int> kept;  // each entity's new index
+  for (Entity& entity : std::exchange(document.entities, {})) {
+    kept.push_back(entity.spans.empty() ? Relation::elsewhere : std::ssize(document.entities));
+    if (!entity.spans.empty()) document.entities.push_back(std::move(entity));
   }
-  return spans;
+  for (Relation& relation : document.relations) {
+    relation.head = kept[relation.head];
+    relation.tail = kept[relation.tail];
+  }
+  std::erase_if(document.relations, std::mem_fn(&Relation::leaves_document));
 }
 
 }  // namespace
@@ -28,77 +29,55 @@ std::filesystem::path annotation_file(std::filesystem::path text_file) {
   return text_file.replace_extension(".ann");
 }
 
-AnnotatedText parse_brat(std::u32string text, std::string_view annotations,
-                         const std::filesystem::path& text_file, Reading reading, Problems& problems,
-                         const std::vector<Span>& skipped) {
+Document parse_brat(std::u32string text, std::string_view annotations, const std::filesystem::path& text_file,
+                    Reading reading, Problems& problems, const std::vector<Span>& skipped) {
   const std::string file = annotation_file(text_file);
-  Standoff standoff = parse_standoff(annotations, file, reading, problems, skipped);
-  fit_offsets(standoff, text, file, reading, problems);
-  return {std::move(text), std::move(standoff.entities), std::move(standoff.relations)};
+  Document document{.text = std::move(text), .file = text_file};
+  const std::vector<EntityLine> lines =
+      parse_standoff(document, annotations, file, reading, problems, skipped);
+  fit_offsets(document, lines, file, reading, problems);
+  drop_entities_without_spans(document);
+  return document;
 }
 
-AnnotatedText load_brat(const std::filesystem::path& text_file, Problems& problems) {
+Document read_brat(const std::filesystem::path& text_file, Problems& problems) {
   std::u32string text = decode_utf8(read_text(text_file));
   return parse_brat(std::move(text), read_text(annotation_file(text_file)), text_file, Reading::strict,
                     problems);
 }
 
-std::vector<PlacedSentence> brat_sentences(AnnotatedText text, SentenceSplit split, Reading reading,
-                                           const std::filesystem::path& text_file, Problems& problems) {
-  drop_carriage_returns(text.text, text.entities);
-  std::vector<int> ends = sentence_ends(text.text, split);
-  return cut_sentences(std::move(text), std::move(ends), reading, text_file.native(), problems);
-}
-
-Sentences read_brat(const std::filesystem::path& text_file, SentenceSplit split) {
-  Problems problems;
-  auto placed = brat_sentences(load_brat(text_file, problems), split, Reading::strict, text_file, problems);
-  problems.throw_if_any();
-  return without_places(std::move(placed));
-}
-
-std::vector<PlacedSentence> read_brat_leniently(const std::filesystem::path& text_file,
-                                                const ChooseSentences& choose) {
-  std::u32string text = decode_utf8(read_text(text_file));
-  AnnotatedText plain;  // a copy with LF, if the text needs one
-  if (text.find('\r') != text.npos) drop_carriage_returns(plain.text = text, plain.entities);
-  const std::u32string_view lines = plain.text.empty() ? text : plain.text;
-  std::vector<PlacedSentence> placed = place_sentences(lines, sentence_ends(lines, SentenceSplit::lines));
-  std::vector<Span> skipped;
-  if (choose)
-    skipped = unchosen_offsets(placed, choose(placed), static_cast<int>(text.size() - lines.size()));
-
-  Problems problems;
-  AnnotatedText whole = parse_brat(std::move(text), read_text(annotation_file(text_file)), text_file,
-                                   Reading::lenient, problems, skipped);
-  drop_carriage_returns(whole.text, whole.entities);
-  annotate_placed(placed, std::move(whole), Reading::lenient, text_file.native(), problems);
-  problems.throw_if_any();
-  return placed;
-}
-
-Sentences without_places(std::vector<PlacedSentence> placed) {
-  Sentences sentences;
-  sentences.reserve(placed.size());
-  for (PlacedSentence& one : placed) sentences.push_back(std::move(one.sentence));
-  return sentences;
-}
-
-BratPair to_brat(const Sentences& sentences) {
-  std::string text, annotations;
-  StandoffWriter writer;
-  std::int64_t offset = 0;
-  for (Sentence sentence : sentences) {
-    std::ranges::replace_if(sentence.text, is_line_break, ' ');
-    annotations += writer.lines(sentence, offset);
-    text += sentence.text + '\n';
-    offset += std::ssize(decode_utf8(sentence.text)) + 1;
+Document with_line_per_sentence(Document document) {
+  document = with_whole_entities(std::move(document));
+  const std::vector<EntityPosition> positions = entity_positions(document);
+  Documents sentences = split_sentences(document);
+  Document lines{.relations = std::move(document.relations)};
+  std::vector<int> starts;
+  for (Document& sentence : sentences) {
+    starts.push_back(std::ssize(lines.text));
+    std::ranges::replace_if(sentence.text, is_line_break, U' ');
+    lines.sentences.push_back(
+        {{starts.back(), starts.back() + static_cast<int>(sentence.text.size())}, starts.size()});
+    lines.text += sentence.text + U'\n';
   }
-  return {std::move(text), std::move(annotations)};
+  for (const auto [sentence, index] : positions)
+    lines.entities.push_back(shifted(std::move(sentences[sentence].entities[index]), starts[sentence]));
+  return lines;
 }
 
-void write_brat(const std::filesystem::path& text_file, const Sentences& sentences) {
-  const auto [text, annotations] = to_brat(sentences);
+BratPair to_brat(const Documents& documents) {
+  BratPair pair;
+  StandoffWriter writer;
+  for (std::int64_t offset = 0; const Document& document : documents) {
+    const Document lines = with_line_per_sentence(document);
+    pair.text += encode_utf8(lines.text);
+    pair.annotations += writer.lines(lines, offset);
+    offset += std::ssize(lines.text);
+  }
+  return pair;
+}
+
+void write_brat(const std::filesystem::path& text_file, const Documents& documents) {
+  const auto [text, annotations] = to_brat(documents);
   write_file(text_file, text);
   write_file(annotation_file(text_file), annotations);
 }

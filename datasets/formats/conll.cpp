@@ -8,7 +8,7 @@
 #include "datasets/io/input_error.h"
 #include "datasets/io/text.h"
 #include "datasets/iob.h"
-#include "datasets/segment.h"
+#include "datasets/sentences.h"
 #include "datasets/tags.h"
 
 namespace kdlab {
@@ -67,45 +67,45 @@ bool is_numbered(const ConllBlock& block) {
          std::ranges::all_of(block.tokens, [&](auto token) { return token == std::to_string(number++); });
 }
 
-AnnotatedText conll_text(const ConllBlock& block) {
-  AnnotatedText whole;
+void append_conll_sentence(Document& document, const ConllBlock& block) {
+  std::u32string& text = document.text;
   std::vector<Span> tokens;
   for (const std::string_view token : block.tokens) {
-    const int start = static_cast<int>(whole.text.size());
-    whole.text += decode_utf8(token) + U' ';
-    tokens.push_back({start, static_cast<int>(whole.text.size()) - 1});
+    if (!text.empty()) text += tokens.empty() ? U'\n' : U' ';
+    const int start = std::ssize(text);
+    text += decode_utf8(token);
+    tokens.push_back({start, static_cast<int>(text.size())});
   }
   for (const Chunk& chunk : join_continuations(chunks_of(block.tags.predicted))) {
-    Entity entity{chunk.label};
-    for (const auto [first, end] : chunk.pieces) {
-      entity.spans.insert(entity.spans.end(), tokens.begin() + first, tokens.begin() + end);
-    }
-    entity.spans = solid_spans(entity.spans, whole.text);
-    whole.entities.push_back(std::move(entity));
+    std::vector<Span> spans;
+    for (const auto [first, end] : chunk.pieces) spans.push_back({tokens[first].start, tokens[end - 1].end});
+    spans = contiguous_spans(std::move(spans), text);
+    if (!spans.empty()) document.entities.push_back({chunk.label, std::move(spans)});
   }
-  return whole;
+  for (const Span token : tokens) {
+    // A token may be a kind of white space that separates no columns, such as a no-break space.
+    if (const Span solid = trim(token, text); solid.start < solid.end) document.tokens.push_back(solid);
+  }
+  const Span sentence = trim({tokens.front().start, tokens.back().end}, text);
+  if (sentence.start < sentence.end) document.sentences.push_back({sentence, block.line});
 }
 
 }  // namespace
 
-std::vector<Sentences> parse_conll(std::string_view text, std::string_view file, Problems& problems) {
-  std::vector<Sentences> documents;
-  int current = -1;
+Documents parse_conll(std::string_view text, std::string_view file, Problems& problems) {
   const bool marked = text.find("-DOCSTART-") != text.npos;
   std::vector<ConllBlock> blocks;
   each_conll_block(text, false, file, problems,
                    [&](ConllBlock& block) { blocks.push_back(std::move(block)); });
   const bool numbered = std::ranges::all_of(blocks, is_numbered);
-  for (ConllBlock& block : blocks) {
+  Documents documents;
+  for (int current = -1; ConllBlock& block : blocks) {
     if (numbered) block.tokens = block.seconds;
-    AnnotatedText whole = conll_text(block);
-    const int size = static_cast<int>(whole.text.size());
-    for (auto& placed :
-         cut_sentences(std::move(whole), {size}, Reading::strict, file, problems, block.line)) {
-      if (std::exchange(current, block.document) != block.document || !marked) documents.emplace_back();
-      documents.back().push_back(std::move(placed.sentence));
-    }
+    if (std::exchange(current, block.document) != block.document || !marked)
+      documents.push_back({.file = std::string(file), .line = block.line});
+    append_conll_sentence(documents.back(), block);
   }
+  std::erase_if(documents, [](const Document& document) { return document.sentences.empty(); });
   return documents;
 }
 
@@ -117,13 +117,17 @@ std::vector<TagPair> parse_conll_predictions(std::string_view text, std::string_
   return sentences;
 }
 
-std::string to_conll(const Sentence& sentence, int& left_out) {
-  const std::vector<Word> words = split_words(sentence.text);
-  const IobTags iob = to_iob(sentence.entities, words);
-  left_out += iob.left_out;
+std::string to_conll(const Document& document, int& left_out) {
   std::string lines;
-  for (std::size_t i = 0; i < words.size(); ++i) lines += words[i].text + '\t' + iob.tags[i] + '\n';
-  return lines + '\n';
+  for (const Document& sentence : split_sentences(with_whole_entities(document))) {
+    const std::vector<Word> tokens = tokens_of(sentence);
+    const IobTags iob = to_iob(sentence.entities, tokens);
+    left_out += iob.left_out;
+    for (std::size_t i = 0; i < tokens.size(); ++i)
+      lines += encode_utf8(slice(sentence.text, tokens[i].span)) + '\t' + iob.tags[i] + '\n';
+    lines += '\n';
+  }
+  return lines;
 }
 
 }  // namespace kdlab

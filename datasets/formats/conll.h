@@ -9,7 +9,7 @@ namespace kdlab {
 
 /// The file's documents: what -DOCSTART- lines separate, or else each sentence. A sentence's text is its
 /// tokens joined by spaces. Columns between the token and the tag are ignored.
-std::vector<Sentences> parse_conll(std::string_view text, std::string_view file, Problems& problems);
+Documents parse_conll(std::string_view text, std::string_view file, Problems& problems);
 
 struct TagPair {
   std::vector<std::string> gold;
@@ -20,7 +20,7 @@ struct TagPair {
 std::vector<TagPair> parse_conll_predictions(std::string_view text, std::string_view file,
                                              Problems& problems);
 
-/// One sentence as words and IOB2 tags. Adds the entities that the tags cannot hold exactly to `left_out`.
-std::string to_conll(const Sentence& sentence, int& left_out);
+/// Tokens and IOB2 tags. Adds the entities that the tags cannot hold exactly to `left_out`.
+std::string to_conll(const Document& document, int& left_out);
 
 }  // namespace kdlab

@@ -1,21 +1,31 @@
 #pragma once
 
-#include "datasets/segment.h"
+// kdlab's own format: a line of JSON per sentence, with offsets within the sentence.
+//   {"text", "entities": [{"id", "label", "spans", "text"}], "relations": [{"label", "head", "tail"}],
+//    "relations_across": [{"label", "head": {"sentence", "id"}, "tail": {"sentence", "id"}}],
+//    "document", "sentence"}
+// In "relations", `head` and `tail` are entity ids. A relation across sentences is on the later one's line.
+
+#include <cstdint>
+#include <optional>
+
+#include "datasets/document.h"
+#include "datasets/io/problems.h"
 
 namespace kdlab {
 
-/// One line of JSON, without its line break:
-///   {"text", "entities": [{"id", "label", "spans", "text"}], "relations": [{"label", "head", "tail"}]}
-/// `head` and `tail` are entity ids. Entities are numbered T1, T2... unless each has an id of its own.
-std::string to_json_line(const Sentence& sentence, bool confidences = false);
+/// How much of a text came before a document that is only a part of it.
+struct TextPosition {
+  std::int64_t offset = 0;  // code points
+  std::int64_t sentence = 0;
+};
 
-/// The same with confidences, and with the "file", "line" and "offset" at which the sentence starts.
-std::string to_json_line(const PlacedSentence& placed, std::string_view file);
+/// The document's lines. A sentence's entities are numbered T1, T2... unless each has an id of its own.
+/// With `predicted`, each item has its "confidence", and each sentence its "file", "line" and "offset".
+std::string to_jsonl(const Document& document, const std::optional<TextPosition>& predicted = {});
 
-/// The reverse. Only "text" is required, and white space around it is dropped. Throws InputError.
-Sentence from_json_line(std::string_view line);
-
-/// A sentence for each line that is not blank.
-Sentences parse_jsonl(std::string_view text, std::string_view file, Problems& problems);
+/// The reverse. Only "text" is required, and white space around it is dropped. Neighbouring lines with the
+/// same "document" are one document; a line without it is a document of its own.
+Documents parse_jsonl(std::string_view text, std::string_view file, Problems& problems);
 
 }  // namespace kdlab

@@ -55,8 +55,8 @@ struct OffsetFit {
   std::ptrdiff_t fitting = -1;  // entities whose text column it explains
 };
 
-OffsetFit best_fit(const Standoff& standoff, const std::vector<std::u32string>& columns,
-                   std::u32string_view text, OffsetUnit unit) {
+OffsetFit best_fit(const Document& document, const std::vector<std::u32string>& columns, OffsetUnit unit) {
+  const std::u32string_view text = document.text;
   OffsetFit best;
   for (const bool counts_cr : {false, true}) {
     for (const bool counts_bom : {true, false}) {
@@ -64,7 +64,7 @@ OffsetFit best_fit(const Standoff& standoff, const std::vector<std::u32string>& 
         continue;
       OffsetFit fit{offset_table(text, unit, counts_cr, counts_bom), 0};
       for (std::size_t i = 0; i < columns.size(); ++i) {
-        fit.fitting += fits_column(look_up_spans(standoff.entities[i].spans, fit.table), text, columns[i]);
+        fit.fitting += fits_column(look_up_spans(document.entities[i].spans, fit.table), text, columns[i]);
       }
       if (fit.fitting > best.fitting) best = std::move(fit);
     }
@@ -91,25 +91,26 @@ bool fits_column(const std::vector<Span>& spans, std::u32string_view text, std::
   return !spans.empty() && column.empty();
 }
 
-void fit_offsets(Standoff& standoff, std::u32string_view text, std::string_view file, Reading reading,
-                 Problems& problems) {
+void fit_offsets(Document& document, const std::vector<EntityLine>& lines, std::string_view file,
+                 Reading reading, Problems& problems) {
+  const std::u32string_view text = document.text;
   std::vector<std::u32string> columns;
-  columns.reserve(standoff.lines.size());
-  for (const EntityLine& line : standoff.lines) columns.push_back(without_space(line.text));
+  columns.reserve(lines.size());
+  for (const EntityLine& line : lines) columns.push_back(without_space(line.text));
   const auto is_sound = [&](std::size_t i) {
     const auto inside = [&](Span span) { return span.start < span.end && span.end <= std::ssize(text); };
-    const std::vector<Span>& spans = standoff.entities[i].spans;
+    const std::vector<Span>& spans = document.entities[i].spans;
     return !columns[i].empty() && std::ranges::all_of(spans, inside) && fits_column(spans, text, columns[i]);
   };
   // The usual case: there is one way to count, and it explains every column.
   if (std::ranges::all_of(std::views::iota(std::size_t{0}, columns.size()), is_sound) &&
       !has_optional_characters(text))
     return;
-  const OffsetFit fit = best_fit(standoff, columns, text, OffsetUnit::code_points);
+  const OffsetFit fit = best_fit(document, columns, OffsetUnit::code_points);
   const char* wrong_unit = nullptr;
   if (fit.fitting < std::ssize(columns)) {
     const auto fits_all = [&](OffsetUnit unit) {
-      return best_fit(standoff, columns, text, unit).fitting == std::ssize(columns);
+      return best_fit(document, columns, unit).fitting == std::ssize(columns);
     };
     wrong_unit = fits_all(OffsetUnit::utf16)   ? "UTF-16 code units"
                  : fits_all(OffsetUnit::bytes) ? "bytes"
@@ -118,9 +119,9 @@ void fit_offsets(Standoff& standoff, std::u32string_view text, std::string_view 
 
   bool unit_reported = false;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const EntityLine& line = standoff.lines[i];
-    std::vector<Span>& spans = standoff.entities[i].spans =
-        look_up_spans(standoff.entities[i].spans, fit.table);
+    const EntityLine& line = lines[i];
+    std::vector<Span>& spans = document.entities[i].spans =
+        look_up_spans(document.entities[i].spans, fit.table);
     const auto refuse = [&](std::string_view message) {
       problems.add(file, line.number, message);
       spans.clear();
@@ -147,8 +148,9 @@ void fit_offsets(Standoff& standoff, std::u32string_view text, std::string_view 
   }
 }
 
-void drop_carriage_returns(std::u32string& text, std::vector<Entity>& entities) {
-  if (text.find('\r') == text.npos) return;
+void drop_carriage_returns(Document& document) {
+  std::u32string& text = document.text;
+  if (!document.sentences.empty() || text.find('\r') == text.npos) return;
   std::vector<int> dropped;
   std::u32string kept;
   for (int i = 0; i < std::ssize(text); ++i) {
@@ -162,7 +164,7 @@ void drop_carriage_returns(std::u32string& text, std::vector<Entity>& entities) 
   const auto shift = [&](int& offset) {
     offset -= std::ranges::lower_bound(dropped, offset) - dropped.begin();
   };
-  for (Entity& entity : entities) {
+  for (Entity& entity : document.entities) {
     for (Span& span : entity.spans) {
       shift(span.start);
       shift(span.end);

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include "datasets/document.h"
 #include "datasets/io/problems.h"
-#include "datasets/sentence.h"
 
 namespace kdlab {
 
@@ -18,25 +18,22 @@ struct EntityLine {
   std::string text;
 };
 
-struct Standoff {
-  std::vector<Entity> entities;     // with their offsets as written
-  std::vector<EntityLine> lines;    // one per entity
-  std::vector<Relation> relations;  // those of E lines, then those of R and * lines; none twice
-};
+/// Gives the document its entities, with their offsets as written, and its relations: those of E lines, then
+/// those of R and * lines, none twice. Returns the line of each entity. Entities whose first-written offset
+/// lies in one of the ascending spans `skipped` are passed over.
+std::vector<EntityLine> parse_standoff(Document& document, std::string_view annotations,
+                                       std::string_view file, Reading reading, Problems& problems,
+                                       const std::vector<Span>& skipped);
 
-/// Entities whose first-written offset lies in one of the ascending spans `skipped` are passed over.
-Standoff parse_standoff(std::string_view annotations, std::string_view file, Reading reading,
-                        Problems& problems, const std::vector<Span>& skipped = {});
-
-/// Writes the sentences of one text, numbering their annotations throughout.
+/// Writes the parts of one text file, numbering their annotations throughout.
 class StandoffWriter {
  public:
   /// With `keep_ids`, every entity must have an id, and no two the same.
   explicit StandoffWriter(bool keep_ids = false) : keep_ids_(keep_ids) {}
 
-  /// The lines for a sentence that starts `offset` code points into its text. A fragment that crosses a
+  /// The lines for a document that starts `offset` code points into the file. A fragment that crosses a
   /// line break becomes one per line.
-  std::string lines(const Sentence& sentence, std::int64_t offset);
+  std::string lines(const Document& document, std::int64_t offset);
 
  private:
   bool keep_ids_;

@@ -40,8 +40,13 @@ std::string role_label(std::string_view argument) {
 /// Lines may refer to later ones, so ids are resolved once all are read.
 class StandoffParser {
  public:
-  StandoffParser(std::string_view file, Reading reading, Problems& problems, const std::vector<Span>& skipped)
-      : file_(file), strict_(reading == Reading::strict), problems_(problems), skipped_(skipped) {}
+  StandoffParser(Document& document, std::string_view file, Reading reading, Problems& problems,
+                 const std::vector<Span>& skipped)
+      : document_(document),
+        file_(file),
+        strict_(reading == Reading::strict),
+        problems_(problems),
+        skipped_(skipped) {}
 
   void read(std::string_view line, std::size_t number) {
     number_ = number;
@@ -70,7 +75,7 @@ class StandoffParser {
     }
   }
 
-  Standoff finish() {
+  std::vector<EntityLine> finish() {
     for (const auto& [line, id] : mentions_) {
       if (strict_ && !ids_.contains(id)) dangling(line, id);
     }
@@ -80,11 +85,11 @@ class StandoffParser {
         const int head = entity_index(link.head, link.line);
         const int tail = head < 0 && !strict_ ? -1 : entity_index(link.tail, link.line);
         if (head >= 0 && tail >= 0 && seen.emplace(head, tail, link.label).second) {
-          standoff_.relations.push_back({std::string(link.label), head, tail});
+          document_.relations.push_back({std::string(link.label), head, tail});
         }
       }
     }
-    return std::move(standoff_);
+    return std::move(lines_);
   }
 
  private:
@@ -117,9 +122,9 @@ class StandoffParser {
       spans.push_back({*start, *end});
     }
     if (spans.empty()) return false;
-    define(id, {number_, static_cast<int>(standoff_.entities.size())});
-    standoff_.entities.push_back({std::string(label), std::move(spans), std::string(id)});
-    standoff_.lines.push_back({number_, std::string(line.substr(std::min(middle.size() + 1, line.size())))});
+    define(id, {number_, static_cast<int>(document_.entities.size())});
+    document_.entities.push_back({std::string(label), std::move(spans), std::string(id)});
+    lines_.push_back({number_, std::string(line.substr(std::min(middle.size() + 1, line.size())))});
     return true;
   }
 
@@ -152,13 +157,13 @@ class StandoffParser {
   }
 
   void define(std::string_view id, const Definition& definition) {
-    const auto [place, is_new] = ids_.try_emplace(id, definition);
+    const auto [known, is_new] = ids_.try_emplace(id, definition);
     if (!is_new && strict_) {
       problems_.add(
           file_, number_,
-          std::format("expected a new id, found {}, which line {} has too", id, place->second.line));
+          std::format("expected a new id, found {}, which line {} has too", id, known->second.line));
     }
-    place->second = definition;
+    known->second = definition;
   }
 
   int entity_index(std::string_view id, std::size_t line) {
@@ -178,6 +183,7 @@ class StandoffParser {
     problems_.add(file_, number_, std::format("expected {}, found {}", form, excerpt(line)));
   }
 
+  Document& document_;
   std::string_view file_;
   bool strict_;
   Problems& problems_;
@@ -185,7 +191,7 @@ class StandoffParser {
   std::size_t number_ = 0;
   Fields fields_;                // of the line at hand
   std::set<std::string> roles_;  // the labels of event_links_
-  Standoff standoff_;
+  std::vector<EntityLine> lines_;
   std::unordered_map<std::string_view, Definition> ids_;
   std::deque<Link> event_links_, links_;
   std::vector<std::pair<std::size_t, std::string_view>> mentions_;  // ids that need only exist
@@ -193,9 +199,10 @@ class StandoffParser {
 
 }  // namespace
 
-Standoff parse_standoff(std::string_view annotations, std::string_view file, Reading reading,
-                        Problems& problems, const std::vector<Span>& skipped) {
-  StandoffParser parser(file, reading, problems, skipped);
+std::vector<EntityLine> parse_standoff(Document& document, std::string_view annotations,
+                                       std::string_view file, Reading reading, Problems& problems,
+                                       const std::vector<Span>& skipped) {
+  StandoffParser parser(document, file, reading, problems, skipped);
   std::size_t number = 0;
   while (!annotations.empty()) parser.read(take_line(annotations), ++number);
   return parser.finish();

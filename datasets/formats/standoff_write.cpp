@@ -24,13 +24,12 @@ std::vector<Span> fragments_per_line(const std::vector<Span>& spans, std::u32str
 
 }  // namespace
 
-std::string StandoffWriter::lines(const Sentence& sentence, std::int64_t offset) {
-  if (sentence.entities.empty()) return "";
-  const std::u32string text = decode_utf8(sentence.text);
+std::string StandoffWriter::lines(const Document& document, std::int64_t offset) {
+  const std::u32string& text = document.text;
   std::string out;
   const auto end = std::back_inserter(out);
   std::vector<std::string> ids;
-  for (const Entity& entity : sentence.entities) {
+  for (const Entity& entity : document.entities) {
     ids.push_back(keep_ids_ ? entity.id : std::format("T{}", ++entities_));
     std::format_to(end, "{}\t{}", ids.back(), entity.label);
     const std::vector<Span> fragments = fragments_per_line(entity.spans, text);
@@ -40,7 +39,8 @@ std::string StandoffWriter::lines(const Sentence& sentence, std::int64_t offset)
     }
     std::format_to(end, "\t{}\n", join_spans(fragments, text));
   }
-  for (const Relation& relation : sentence.relations) {
+  for (const Relation& relation : document.relations) {
+    if (relation.leaves_document()) continue;
     const std::string &head = ids.at(relation.head), &tail = ids.at(relation.tail);
     if (relation.label == same_as) {
       std::format_to(end, "*\t{} {} {}\n", relation.label, head, tail);

@@ -37,12 +37,6 @@ bool starts_ascii_run(std::string_view bytes, std::size_t next) {
 
 constexpr auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
 
-Span clamp_span(Span span, std::u32string_view text) {
-  const int size = static_cast<int>(text.size());
-  const int start = std::clamp(span.start, 0, size);
-  return {start, std::clamp(span.end, start, size)};
-}
-
 }  // namespace
 
 std::u32string decode_utf8(std::string_view bytes, std::string_view file, std::size_t first_line) {
@@ -93,6 +87,12 @@ bool is_space(char32_t c) {
   return c == 0xFEFF || u_isUWhiteSpace(static_cast<UChar32>(c));
 }
 
+Span clamp_span(Span span, std::u32string_view text) {
+  const int size = static_cast<int>(text.size());
+  const int start = std::clamp(span.start, 0, size);
+  return {start, std::clamp(span.end, start, size)};
+}
+
 Span trim(Span span, std::u32string_view text) {
   auto [start, end] = clamp_span(span, text);
   while (start < end && is_space(text[start])) ++start;
@@ -115,10 +115,6 @@ std::string join_spans(const std::vector<Span>& spans, std::u32string_view text)
   return joined;
 }
 
-std::string text_of(const Entity& entity, const Sentence& sentence) {
-  return join_spans(entity.spans, decode_utf8(sentence.text));
-}
-
 std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text) {
   std::ranges::sort(spans);
   std::vector<Span> solid;
@@ -132,6 +128,25 @@ std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text)
     }
   }
   return solid;
+}
+
+std::vector<Span> contiguous_spans(std::vector<Span> spans, std::u32string_view text) {
+  std::vector<Span> joined;
+  for (const Span span : solid_spans(std::move(spans), text)) {
+    if (joined.empty() || !std::ranges::all_of(slice(text, {joined.back().end, span.start}), is_space))
+      joined.push_back(span);
+    joined.back().end = span.end;
+  }
+  return joined;
+}
+
+Span solid_hull(const std::vector<Span>& spans, std::u32string_view text) {
+  Span hull{static_cast<int>(text.size()), 0};
+  for (const Span span : spans) {
+    const auto [start, end] = trim(span, text);
+    if (start < end) hull = {std::min(hull.start, start), std::max(hull.end, end)};
+  }
+  return hull;
 }
 
 std::string_view take_line(std::string_view& text) {

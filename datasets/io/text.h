@@ -1,11 +1,19 @@
 #pragma once
 
+#include <compare>
 #include <filesystem>
+#include <string>
 #include <string_view>
-
-#include "datasets/sentence.h"
+#include <vector>
 
 namespace kdlab {
+
+/// A stretch of a text in Unicode code points, end exclusive.
+struct Span {
+  int start = 0;
+  int end = 0;
+  auto operator<=>(const Span&) const = default;
+};
 
 /// The code points of UTF-8 text, which offsets index. Throws InputError on anything else, NUL included,
 /// naming `file` and the line, of which `bytes` starts in `first_line`.
@@ -20,7 +28,10 @@ std::string read_text(const std::filesystem::path& path);
 bool is_space(char32_t c);
 inline bool is_line_break(char32_t c) { return c == '\n' || c == '\r'; }
 
-/// The part of the span that lies in the text, without white space at its ends. It may be empty.
+/// The part of the span that lies in the text. It may be empty.
+Span clamp_span(Span span, std::u32string_view text);
+
+/// The same without white space at its ends.
 Span trim(Span span, std::u32string_view text);
 
 /// The part of the text that the span covers.
@@ -31,6 +42,12 @@ std::string join_spans(const std::vector<Span>& spans, std::u32string_view text)
 
 /// The characters that the spans cover, white space aside, as the fewest spans in ascending order.
 std::vector<Span> solid_spans(std::vector<Span> spans, std::u32string_view text);
+
+/// The same, with the spans joined that have only white space between them.
+std::vector<Span> contiguous_spans(std::vector<Span> spans, std::u32string_view text);
+
+/// From the first of those characters to the last.
+Span solid_hull(const std::vector<Span>& spans, std::u32string_view text);
 
 /// The lines, which end in LF, CRLF or CR, without blanks or a byte-order mark around them.
 std::vector<std::string_view> split_lines(std::string_view text);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "datasets/corpus.h"
+#include "datasets/data_config.h"
 #include "datasets/words.h"
 
 namespace kdlab {
@@ -62,7 +62,8 @@ struct ComputeConfig {
   std::string precision = "auto";   // of training: "bf16", "fp32"
   std::string prediction = "auto";  // precision of prediction: as training, or "bf16", "fp32", "int8"
   int threads = 0;                  // 0: every core this process may use
-  double checkpoint_seconds = 300;  // the longest that training goes without saving a place to resume from
+  double checkpoint_seconds =
+      300;  // the longest that training goes without saving a checkpoint to resume from
 };
 
 /// One experiment with one seed.

@@ -3,7 +3,6 @@
 #include "framework/config/experiment.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
 #include <map>
 #include <set>
@@ -17,37 +16,6 @@
 namespace kdlab {
 namespace {
 
-bool in_range(double value, const Rule& rule) {
-  return std::isfinite(value) && (rule.low_included ? value >= rule.low : value > rule.low) &&
-         (rule.high_included ? value <= rule.high : value < rule.high);
-}
-
-/// Returns false if the value has the wrong type or breaks the rule.
-template <class T>
-bool assign(T& member, const toml::node& node, const Rule& rule) {
-  if constexpr (std::is_same_v<T, bool>) {
-    member = node.value_or(false);
-    return node.is_boolean();
-  } else if constexpr (std::is_integral_v<T>) {
-    const auto* value = node.as_integer();
-    if (!value || !std::in_range<T>(value->get())) return false;
-    member = value->get();
-    return in_range(member, rule);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    member = node.value_or(std::nan(""));
-    return in_range(member, rule);
-  } else {
-    const std::string text = node.value_or(std::string());
-    const auto choice = std::ranges::find(rule.choices, text);
-    if constexpr (std::is_enum_v<T>) {
-      member = static_cast<T>(choice - rule.choices.begin());
-    } else {
-      member = text;
-    }
-    return rule.choices.empty() ? !text.empty() : choice != rule.choices.end();
-  }
-}
-
 class ConfigBuilder {
  public:
   explicit ConfigBuilder(Config config) : config_(std::move(config)), keys_(keys_of(config_)) {}
@@ -55,7 +23,7 @@ class ConfigBuilder {
 
   void apply(const Layer& layer) {
     if (layer.table.contains("seed") && layer.table.contains("seeds")) {
-      throw InputError(place_of(*layer.table.get("seeds")) + ": give either seed or seeds");
+      throw InputError(location_of(*layer.table.get("seeds")) + ": give either seed or seeds");
     }
     apply_table(layer, layer.table, "");
     settle_schedule(layer, "entities", config_.entities.training);
@@ -71,13 +39,15 @@ class ConfigBuilder {
 
   /// The checks that concern several keys, or only a key's last value.
   void check() const {
-    check_labeller("entities", config_.entities.labeller, config_.entities.training);
-    check_labeller("relations", config_.relations.labeller, config_.relations.training);
-    require(
-        !config_.relations.start_from_entities || config_.entities.labeller != "dictionary",
-        {"relations.start_from_entities", "entities.labeller"},
-        "relations.start_from_entities needs an entity labeller with an encoder, which the dictionary lacks");
+    const std::vector<ModelConfig> models = models_of(config_);
+    for (const ModelConfig& model : models) check_training(model);
+    require(!config_.relations.start_from_entities || needs_encoder(models.front()),
+            {"relations.start_from_entities", "entities.labeller"},
+            "relations.start_from_entities needs an entity labeller with an encoder, which the " +
+                config_.entities.labeller + " lacks");
     const DataConfig& data = config_.data;
+    require(data.language.empty() || is_language_code(data.language), {"data.language"},
+            R"(data.language must be an ISO 639 code, such as "es", not )" + excerpt(data.language));
     require(data.folds == 0 || data.folds >= 3, {"data.folds"}, "data.folds must be 0, or at least 3");
     require(data.fold <= std::max(data.folds, 1), {"data.fold", "data.folds"},
             "data.fold must be between 1 and data.folds");
@@ -123,36 +93,34 @@ class ConfigBuilder {
   }
 
   [[noreturn]] void refuse_unknown(const std::string& name, const toml::node& node) const {
-    const std::string place = place_of(node);
+    const std::string location = location_of(node);
     if (is_table_name(name) || name == "sweep" || name == "slurm") {
-      throw InputError(std::format("{0}: {1} must be a table, [{1}]", place, name));
+      throw InputError(std::format("{0}: {1} must be a table, [{1}]", location, name));
     }
-    if (key_named(name)) throw InputError(std::format("{}: write the key {} without quotes", place, name));
-    if (name == "extends") throw InputError(place + ": only a file can extend another");
-    std::vector<std::string> names = {"extends", "seeds", "sweep", "slurm"};
-    for (const Key& key : keys_) names.push_back(key.name);
-    throw InputError(std::format("{}: unknown key {}; the nearest is {}", place, name, nearest(name, names)));
+    if (key_named(name)) throw InputError(std::format("{}: write the key {} without quotes", location, name));
+    if (name == "extends") throw InputError(location + ": only a file can extend another");
+    std::vector<std::string> names = names_of(keys_);
+    names.insert(names.begin(), {"extends", "seeds", "sweep", "slurm"});
+    refuse_unknown_key(node, name, names);
   }
 
   void set(const Key& key, const toml::node& node) {
-    if (!std::visit([&](auto* member) { return assign(*member, node, key.rule); }, key.member)) {
-      throw InputError(std::format("{}: {} must be {}, not {}", place_of(node), key.name, accepted_by(key),
-                                   node.is_table() ? "a table" : toml_text(node)));
-    }
-    places_[key.name] = {++assignments_, place_of(node)};
+    assign(key, node);
+    locations_[key.name] = {++assignments_, location_of(node)};
     if (key.name == "seed") seeds_.clear();
   }
 
   void set_seeds(const toml::node& node) {
     const toml::array* list = node.as_array();
-    if (!list || list->empty()) throw InputError(place_of(node) + ": seeds must be a list such as [1, 2, 3]");
+    if (!list || list->empty())
+      throw InputError(location_of(node) + ": seeds must be a list such as [1, 2, 3]");
     std::vector<std::int64_t> seeds;
     for (const toml::node& seed : *list) {
       set(*key_named("seed"), seed);
       seeds.push_back(config_.seed);
     }
     if (std::set(seeds.begin(), seeds.end()).size() < seeds.size()) {
-      throw InputError(place_of(node) + ": a seed is given twice");
+      throw InputError(location_of(node) + ": a seed is given twice");
     }
     config_.seed = seeds.front();
     seeds_ = std::move(seeds);
@@ -176,27 +144,28 @@ class ConfigBuilder {
     const bool has_epochs = layer.table[table]["epochs"].value_or(0) > 0;
     if (has_steps && has_epochs) {
       throw InputError(
-          std::format("{0}: give either {1}.steps or {1}.epochs", place_of(*steps.node()), table));
+          std::format("{0}: give either {1}.steps or {1}.epochs", location_of(*steps.node()), table));
     }
     if (has_steps) training.epochs = 0;
     if (has_epochs) training.steps = 0;
   }
 
-  void check_labeller(const std::string& table, const std::string& labeller,
-                      const TrainingConfig& training) const {
-    if (labeller == "dictionary") return;
+  void check_training(const ModelConfig& model) const {
+    if (!needs_encoder(model)) return;
+    const std::string& table = model.task;
+    const TrainingConfig& training = model.training;
     require(training.steps > 0 || training.epochs > 0, {table + ".steps", table + ".epochs"},
             std::format("{0}.steps or {0}.epochs must be above 0", table));
     require(!config_.train_on_develop || training.select == "last", {"train_on_develop", table + ".select"},
             std::format(R"(train_on_develop needs {}.select = "last")", table));
   }
 
-  /// Blames the place where one of the keys was last set.
+  /// Blames the location where one of the keys was last set.
   void require(bool holds, const std::vector<std::string>& keys, const std::string& message) const {
     if (holds) return;
     std::pair<int, std::string> latest = {0, "config"};
     for (const std::string& key : keys) {
-      if (places_.contains(key)) latest = std::max(latest, places_.at(key));
+      if (locations_.contains(key)) latest = std::max(latest, locations_.at(key));
     }
     throw InputError(latest.second + ": " + message);
   }
@@ -205,7 +174,7 @@ class ConfigBuilder {
   std::vector<Key> keys_;
   std::vector<std::int64_t> seeds_;
   int assignments_ = 0;
-  std::map<std::string, std::pair<int, std::string>> places_;  // by key: when and where it was last set
+  std::map<std::string, std::pair<int, std::string>> locations_;  // by key: when and where it was last set
 };
 
 }  // namespace
@@ -233,10 +202,6 @@ Config from_toml(const std::string& text, const std::filesystem::path& file) {
   ConfigBuilder builder({});
   builder.apply(parse_layer(text, file));
   return builder.config();
-}
-
-bool needs_encoder(const Config& config) {
-  return config.entities.labeller != "dictionary" || config.relations.labeller != "dictionary";
 }
 
 }  // namespace kdlab

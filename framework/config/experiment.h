@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/config/config.h"
+#include "framework/config/models.h"
 
 namespace kdlab {
 
@@ -22,7 +22,7 @@ Experiment load_experiment(const std::filesystem::path& config,
                            const std::vector<std::string>& overrides = {});
 
 /// The config with more overrides, checked likewise. A VALUE is TOML, but a string needs no quotes.
-/// Messages name `origin` as the place of the fault.
+/// Messages name `origin` as the location of the fault.
 Config with_overrides(Config config, const std::vector<std::string>& overrides,
                       const std::string& origin = "--set");
 
@@ -43,8 +43,5 @@ std::string to_toml(const Experiment& experiment, bool commented = false);
 
 /// Reads back what to_toml() wrote.
 Config from_toml(const std::string& text, const std::filesystem::path& file);
-
-/// Whether any of its labellers needs an encoder.
-bool needs_encoder(const Config& config);
 
 }  // namespace kdlab

@@ -1,15 +1,15 @@
-// The one place where a key is declared. To add one, give its struct a member and this table a row.
+// The one location where a key is declared. To add one, give its struct a member and this table a row.
 
 #include "framework/config/keys.h"
+
+#include "framework/config/models.h"
 
 namespace kdlab {
 namespace {
 
-using Keys = std::vector<Key>;
-
-Rule at_least(double low) { return {.low = low}; }
 Rule above(double low) { return {.low = low, .low_included = false}; }
-Rule one_of(std::vector<std::string> choices) { return {.choices = std::move(choices)}; }
+
+constexpr InId always = InId::always, never = InId::never;
 
 const Rule anything;
 const Rule share{.low = 0, .high = 1};
@@ -19,58 +19,66 @@ const Rule proper_share{.low = 0, .high = 1, .low_included = false, .high_includ
 
 Keys data_keys(DataConfig& c) {
   return {
-      {"corpus", &c.corpus, anything, R"("ehealthkd-2021", "sample", or a folder or file)", false},
+      {"corpus", &c.corpus, anything, R"("ehealthkd-2021", "sample", or a folder or file)", never},
       {"sentences", &c.sentences, one_of({"lines", "running"}),
-       "Whether each line is a sentence, or the files hold running text"},
+       "Whether each line is a sentence, or the files hold running text", always},
+      {"language",
+       &c.language,
+       {.may_be_empty = true},
+       R"(The texts' language, such as "es", whose rules end sentences; empty if unknown)"},
+      {"symmetric", &c.symmetric, anything, "The relation labels that have no direction"},
       {"develop_share", &c.develop_share, proper_share,
-       "The share of the documents held out as develop, where the corpus has no such split"},
-      {"testing_share", &c.testing_share, proper_share, "The same for testing"},
-      {"split_seed", &c.split_seed, at_least(0), "The seed of that draw, and of the folds"},
-      {"folds", &c.folds, at_least(0), "3 or more for cross-validation, which replaces the two shares"},
-      {"fold", &c.fold, at_least(1), "The fold that is testing; the next one is develop"},
+       "The share of the documents held out as develop, where the corpus has no such split", always},
+      {"testing_share", &c.testing_share, proper_share, "The same for testing", always},
+      {"split_seed", &c.split_seed, at_least(0), "The seed of that draw, and of the folds", always},
+      {"folds", &c.folds, at_least(0), "3 or more for cross-validation, which replaces the two shares",
+       always},
+      {"fold", &c.fold, at_least(1), "The fold that is testing; the next one is develop", always},
   };
 }
 
 Keys encoder_keys(EncoderConfig& c) {
   return {
-      {"model", &c.model, anything, R"(A name on the Hugging Face hub, a folder, or "tiny-random")", false},
-      {"revision", &c.revision, anything, "The hub's branch, tag or commit", false},
+      {"model", &c.model, anything, R"(A name on the Hugging Face hub, a folder, or "tiny-random")", never},
+      {"revision", &c.revision, anything, "The hub's branch, tag or commit", never},
   };
 }
 
 Keys entity_keys(EntityConfig& c) {
   return {
-      {"labeller", &c.labeller, one_of({"iob", "dictionary"}), "How entities are found"},
-      {"min_confidence", &c.min_confidence, share, "Less confident entities are dropped; retrains nothing"},
+      {"labeller", &c.labeller, one_of(labeller_names("entities")), "How entities are found", always},
+      {"min_confidence", &c.min_confidence, share, "Less confident entities are dropped; retrains nothing",
+       always},
   };
 }
 
 Keys relation_keys(RelationConfig& c) {
   return {
-      {"labeller", &c.labeller, one_of({"pair-markers", "pair-scorer", "dictionary"}),
-       "How relations are found"},
+      {"labeller", &c.labeller, one_of(labeller_names("relations")), "How relations are found", always},
       {"keep_unrelated", &c.keep_unrelated, share_above_zero,
-       "For pair-markers, the share of the unrelated pairs, drawn afresh for each epoch"},
+       "For pair-markers, the share of the unrelated pairs, drawn afresh for each epoch", always},
       {"per_head_layers", &c.per_head_layers, at_least(0),
-       "For pair-scorer, how many of the encoder's top layers run once per head entity"},
-      {"start_from_entities", &c.start_from_entities, anything, "Start from the entity labeller's encoder"},
+       "For pair-scorer, how many of the encoder's top layers run once per head entity", always},
+      {"start_from_entities", &c.start_from_entities, anything, "Start from the entity labeller's encoder",
+       always},
       {"none_bias_given", &c.none_bias_given, anything,
-       "Added to the log-probability of no relation between given entities; retrains nothing"},
-      {"none_bias_predicted", &c.none_bias_predicted, anything, "The same between predicted entities"},
+       "Added to the log-probability of no relation between given entities; retrains nothing", always},
+      {"none_bias_predicted", &c.none_bias_predicted, anything, "The same between predicted entities",
+       always},
   };
 }
 
 Keys compute_keys(ComputeConfig& c) {
   return {
       {"device", &c.device, one_of({"auto", "cpu", "cuda"}),
-       "Where to compute; auto takes a GPU if it sees one"},
+       "Where to compute; auto takes a GPU if it sees one", always},
       {"precision", &c.precision, one_of({"auto", "bf16", "fp32"}),
-       "The precision of training; auto is bf16 where the device has it"},
+       "The precision of training; auto is bf16 where the device has it", always},
       {"prediction", &c.prediction, one_of({"auto", "bf16", "fp32", "int8"}),
-       "The precision of prediction; auto is that of training"},
-      {"threads", &c.threads, {.low = 0, .high = 4096}, "0 for every core that the process may use", false},
+       "The precision of prediction; auto is that of training", always},
+      {"threads", &c.threads, {.low = 0, .high = 4096}, "0 for every core that the process may use", never},
       {"checkpoint_seconds", &c.checkpoint_seconds, at_least(0),
-       "The longest that training goes without saving a place to resume from", false},
+       "The longest that training goes without saving a checkpoint to resume from", never},
   };
 }
 
@@ -78,47 +86,53 @@ Keys compute_keys(ComputeConfig& c) {
 
 Keys keys_of(TrainingConfig& c) {
   return {
-      {"steps", &c.steps, at_least(0), "The length of training in batches; setting it clears epochs"},
-      {"epochs", &c.epochs, at_least(0), "The same in passes over the examples; setting it clears steps"},
+      {"steps", &c.steps, at_least(0), "The length of training in batches; setting it clears epochs", always},
+      {"epochs", &c.epochs, at_least(0), "The same in passes over the examples; setting it clears steps",
+       always},
       {"evaluations", &c.evaluations, at_least(1),
-       "How often develop is scored, at even intervals that end on the last step"},
-      {"select", &c.select, one_of({"best", "last"}),
-       "The checkpoint kept: the best on develop, or the last"},
-      {"batch_size", &c.batch_size, at_least(1), "Examples per step"},
-      {"learning_rate", &c.learning_rate, above(0), "AdamW's highest rate"},
-      {"head_rate_factor", &c.head_rate_factor, above(0), "Multiplies the rate of the head's parameters"},
-      {"warmup", &c.warmup, share,
-       "The share of the steps over which the rate rises; it then falls linearly"},
-      {"beta1", &c.beta1, share_below_one, "AdamW's decay of the mean gradient"},
-      {"beta2", &c.beta2, share_below_one, "AdamW's decay of the mean squared gradient"},
-      {"epsilon", &c.epsilon, above(0), "AdamW's guard against dividing by zero"},
+       "How often develop is scored, at even intervals that end on the last step", always},
+      {"select", &c.select, one_of({"best", "last"}), "The checkpoint kept: the best on develop, or the last",
+       always},
+      {"batch_size", &c.batch_size, at_least(1), "Examples per step", always},
+      {"learning_rate", &c.learning_rate, above(0), "AdamW's highest rate", always},
+      {"head_rate_factor", &c.head_rate_factor, above(0), "Multiplies the rate of the head's parameters",
+       always},
+      {"warmup", &c.warmup, share, "The share of the steps over which the rate rises; it then falls linearly",
+       always},
+      {"beta1", &c.beta1, share_below_one, "AdamW's decay of the mean gradient", always},
+      {"beta2", &c.beta2, share_below_one, "AdamW's decay of the mean squared gradient", always},
+      {"epsilon", &c.epsilon, above(0), "AdamW's guard against dividing by zero", always},
       {"weight_decay", &c.weight_decay, at_least(0),
-       "AdamW's decoupled decay of the matrices, and of the embedding rows that occur in training"},
-      {"clip_norm", &c.clip_norm, at_least(0), "The gradient's greatest norm; 0 for no clipping"},
-      {"dropout", &c.dropout, share_below_one, "The share of the activations dropped in training"},
+       "AdamW's decoupled decay of the matrices, and of the embedding rows that occur in training", always},
+      {"clip_norm", &c.clip_norm, at_least(0), "The gradient's greatest norm; 0 for no clipping", always},
+      {"dropout", &c.dropout, share_below_one, "The share of the activations dropped in training", always},
       {"masking", &c.masking, share_below_one,
-       "The share of the pieces that training replaces by the mask piece"},
+       "The share of the pieces that training replaces by the mask piece", always},
       {"label_smoothing", &c.label_smoothing, share_below_one,
-       "The share of each target that is spread over all labels"},
-      {"freeze_embeddings", &c.freeze_embeddings, anything, "Leave the word embeddings as they are"},
+       "The share of each target that is spread over all labels", always},
+      {"freeze_embeddings", &c.freeze_embeddings, anything, "Leave the word embeddings as they are", always},
       {"frozen_layers", &c.frozen_layers, at_least(0),
-       "The lowest so many layers keep their weights, and then so do the embeddings"},
-      {"drop_repeats", &c.drop_repeats, anything, "Train once on a sentence that occurs several times"},
+       "The lowest so many layers keep their weights, and then so do the embeddings", always},
+      {"drop_repeats", &c.drop_repeats, anything, "Train once on a sentence that occurs several times",
+       always},
       {"reordered_copies",
        &c.reordered_copies,
        {.low = 0, .high = 100},
-       "Adds so many copies of each Spanish sentence to an epoch, with noun phrases in English order"},
+       "Adds so many copies of each Spanish sentence to an epoch, with noun phrases in English order",
+       always},
       {"words", &c.words, one_of({"punctuation", "whitespace", "compounds"}),
-       "Where words end: at punctuation, at white space alone, or not inside hyphenated words and numbers"},
+       "Where words end: at punctuation, at white space alone, or not inside hyphenated words and numbers",
+       always},
   };
 }
 
 Keys keys_of(Config& c) {
   Keys all = {
-      {"name", &c.name, anything, "What reports call the run; by default the file's name without .toml"},
-      {"seed", &c.seed, at_least(0), "The seed of the new weights, the order of examples and dropout", false},
+      {"name", &c.name, anything, "What reports call the run; by default the file's name without .toml",
+       always},
+      {"seed", &c.seed, at_least(0), "The seed of the new weights, the order of examples and dropout", never},
       {"train_on_develop", &c.train_on_develop, anything,
-       R"(Add develop to the training data; needs select = "last")"},
+       R"(Add develop to the training data; needs select = "last")", always},
   };
   const auto add = [&](const std::string& table, Keys keys) {
     for (Key& key : keys) {

@@ -32,7 +32,7 @@ std::string bundled_names() {
 }
 
 /// `named_in` is passed over, so that a user's paper.toml can extend the bundled one.
-fs::path find_config(const fs::path& name, const fs::path& named_in, const std::string& place) {
+fs::path find_config(const fs::path& name, const fs::path& named_in, const std::string& location) {
   std::vector<fs::path> candidates = {named_in.parent_path() / name};
   if (!name.has_parent_path()) candidates.push_back(bundled("experiments") / name);
   for (const fs::path& candidate : candidates) {
@@ -43,7 +43,7 @@ fs::path find_config(const fs::path& name, const fs::path& named_in, const std::
       }
     }
   }
-  throw InputError(std::format("{}there is no config file {}; the bundled experiments are {}", place,
+  throw InputError(std::format("{}there is no config file {}; the bundled experiments are {}", location,
                                candidates.front().string(), bundled_names()));
 }
 
@@ -75,7 +75,7 @@ std::optional<toml::table> parse_assignment(const std::string& line, const std::
 
 }  // namespace
 
-std::string place_of(const toml::node& node) {
+std::string location_of(const toml::node& node) {
   const toml::source_region& source = node.source();
   if (!source.path) return "config";
   if (source.path->starts_with(override_mark)) return source.path->substr(1);
@@ -96,12 +96,12 @@ std::vector<Layer> file_layers(const fs::path& config) {
     layers.push_back(parse_layer(read_config_file(file), file));
     const toml::node* parent = layers.back().table.get("extends");
     if (!parent) break;
-    const std::string place = place_of(*parent) + ": ";
+    const std::string location = location_of(*parent) + ": ";
     if (!parent->is_string())
-      throw InputError(place + "extends must be a string: the name of one config file");
-    file = find_config(parent->as_string()->get(), file, place);
+      throw InputError(location + "extends must be a string: the name of one config file");
+    file = find_config(parent->as_string()->get(), file, location);
     if (std::ranges::any_of(layers, [&](const Layer& layer) { return fs::equivalent(layer.file, file); })) {
-      throw InputError(place + "the files extend each other in a circle");
+      throw InputError(location + "the files extend each other in a circle");
     }
     layers.back().table.erase("extends");
   }

@@ -49,7 +49,7 @@ toml::table load_table(const std::filesystem::path& config, const std::string& n
     toml::node* node = layer.table.get(name);
     if (!node) continue;
     if (!node->is_table())
-      throw InputError(std::format("{0}: {1} must be a table, [{1}]", place_of(*node), name));
+      throw InputError(std::format("{0}: {1} must be a table, [{1}]", location_of(*node), name));
     merge_into(merged, *node->as_table());
   }
   return merged;

@@ -16,7 +16,7 @@ toml::table load_table(const std::filesystem::path& config, const std::string& n
                        const std::vector<std::string>& overrides = {});
 
 /// Where a value was written, to start a message with: "file:line", or "--set".
-std::string place_of(const toml::node& node);
+std::string location_of(const toml::node& node);
 
 /// A value as TOML text, fit to follow "KEY=" in an override.
 std::string toml_text(const toml::node& node);

@@ -1,62 +1,11 @@
 // Configs as text.
 
-#include <cmath>
 #include <format>
 
 #include "framework/config/experiment.h"
 #include "framework/config/keys.h"
-#include "framework/config/signature.h"
-#include "framework/config/tables.h"
 
 namespace kdlab {
-namespace {
-
-std::string toml_value_of(const Key& key) {
-  return is_text(key) ? toml_text(toml::value(value_of(key))) : value_of(key);
-}
-
-std::string signature_of(const std::vector<Key>& keys) {
-  std::string text;
-  for (const Key& key : keys) {
-    if (key.bears_on_results) text += key.name + '=' + toml_value_of(key) + '\n';
-  }
-  return text;
-}
-
-}  // namespace
-
-bool is_text(const Key& key) {
-  return std::visit([]<class T>(T*) { return !std::is_arithmetic_v<T>; }, key.member);
-}
-
-std::string value_of(const Key& key) {
-  const auto text = [&]<class T>(T* value) -> std::string {
-    if constexpr (std::is_enum_v<T>) {
-      return key.rule.choices.at(static_cast<size_t>(*value));
-    } else {
-      return std::format("{}", *value);
-    }
-  };
-  return std::visit(text, key.member);
-}
-
-std::string accepted_by(const Key& key) {
-  const Rule& rule = key.rule;
-  std::string text;
-  for (const std::string& choice : rule.choices) {
-    if (!text.empty()) text += &choice == &rule.choices.back() ? " or " : ", ";
-    text += '"' + choice + '"';
-  }
-  if (is_text(key)) return text.empty() ? "a string that is not empty" : text;
-  if (std::holds_alternative<bool*>(key.member)) return "true or false";
-  text = std::holds_alternative<double*>(key.member) ? "a number" : "a whole number";
-  if (std::isfinite(rule.low))
-    text += std::format(", {} {}", rule.low_included ? "at least" : "above", rule.low);
-  if (std::isfinite(rule.high)) {
-    text += std::format(" and {} {}", rule.high_included ? "at most" : "below", rule.high);
-  }
-  return text;
-}
 
 std::vector<Setting> settings_of(const Config& config) {
   Config copy = config;
@@ -81,16 +30,6 @@ std::string to_toml(const Config& config, bool commented) {
     text += key.name.substr(leaf) + " = " + toml_value_of(key) + '\n';
   }
   return text;
-}
-
-std::string training_signature(const TrainingConfig& training) {
-  TrainingConfig copy = training;
-  return signature_of(keys_of(copy));
-}
-
-std::string config_signature(const Config& config) {
-  Config copy = config;
-  return signature_of(keys_of(copy));
 }
 
 std::string to_toml(const Experiment& experiment, bool commented) {

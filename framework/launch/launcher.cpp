@@ -5,17 +5,6 @@
 
 namespace kdlab {
 
-void run_workers(Launcher& launcher, const std::vector<std::filesystem::path>& folders,
-                 const std::function<void(const WorkerOutcome&)>& ended) {
-  launcher.start(folders);
-  for (size_t left = folders.size(); left > 0;) {
-    for (const WorkerOutcome& outcome : launcher.poll()) {
-      ended(outcome);
-      --left;
-    }
-  }
-}
-
 std::filesystem::path worker_path() {
   std::filesystem::path path = install_prefix() / "bin/kdlab-worker";
   if (!exists(path)) {

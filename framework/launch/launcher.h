@@ -3,7 +3,6 @@
 // Runs `kdlab-worker run RUN_FOLDER` for prepared run folders, on this machine or through Slurm.
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -54,10 +53,6 @@ std::unique_ptr<Launcher> local_launcher(int jobs, WorkerOutput output);
 /// Submits job arrays. Their tasks outlive this process, and start() attaches to a folder's task if it still
 /// has one. Nodes may be offline: fetch the corpus and the encoder first.
 std::unique_ptr<Launcher> slurm_launcher(const SlurmConfig& config);
-
-/// Runs a worker for every folder, and calls `ended` once for each.
-void run_workers(Launcher& launcher, const std::vector<std::filesystem::path>& folders,
-                 const std::function<void(const WorkerOutcome&)>& ended);
 
 /// The kdlab-worker beside this executable. Throws if the build has none.
 std::filesystem::path worker_path();

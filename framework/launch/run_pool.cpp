@@ -1,10 +1,14 @@
 #include "framework/launch/run_pool.h"
 
+#include <utility>
+
 namespace kdlab {
 
-void RunPool::add(const std::string& id, const RunRequest& request) {
+std::string RunPool::add(const RunRequest& request) {
+  std::string id = run_folder(database_.results(), request).filename();
   open_[id] = {request};
   unstarted_.push_back(id);
+  return id;
 }
 
 void RunPool::abandon(const std::string& id, const std::string& reason) {
@@ -40,16 +44,24 @@ std::optional<Run> RunPool::prepare(const std::string& id, Open& open) {
   const std::filesystem::path folder = run_folder(database_.results(), id);
   const bool abandoned = !open.abandoned.empty();
   if (abandoned && !exists(folder)) return Run{.id = id, .status = Status::pruned, .message = open.abandoned};
+  const auto tell = [&](Finding finding) {
+    if (observer_) observer_(id, open.request, finding);
+  };
   if (!open.claim) {
     struct Busy {};
     try {
       open.claim = std::make_unique<Claim>(folder, [] { throw Busy(); });
     } catch (const Busy&) {
+      if (!std::exchange(open.found_busy, true)) tell(Finding::busy);
       if (launcher_.interrupted()) return Run{.id = id, .status = Status::interrupted};
       return std::nullopt;
     }
-    if (!abandoned && !prepare_run(folder, open.request)) return database_.record(folder, Status::failed);
-    if (!abandoned) database_.record(folder, Status::running);
+    if (!abandoned) {
+      const bool needed = prepare_run(folder, open.request);
+      tell(needed ? Finding::needs_worker : Finding::finished_before);
+      if (!needed) return database_.record(folder, Status::failed);
+      database_.record(folder, Status::running);
+    }
   }
   if (abandoned) return database_.record(folder, Status::pruned, open.abandoned);
   return std::nullopt;
@@ -63,6 +75,7 @@ Run RunPool::record(const WorkerOutcome& outcome) {
     if (run.status == Status::running) run.status = Status::interrupted;  // a claimed run reads as running
     return run;
   }
+  if (outcome.ending == Ending::refused) refusal_ = outcome.message;
   return database_.record(outcome.folder, Status::failed,
                           outcome.message.empty() ? "the worker left no result" : outcome.message);
 }

@@ -1,30 +1,29 @@
 #include "framework/launch/slurm_config.h"
 
-#include "framework/config/table_reader.h"
+#include "framework/config/key.h"
+#include "framework/config/tables.h"
 
 namespace kdlab {
 
 SlurmConfig load_slurm_config(const std::filesystem::path& config,
                               const std::vector<std::string>& overrides) {
-  const toml::table table = load_table(config, "slurm", overrides);
-  TableReader reader(table, "slurm");
-  SlurmConfig slurm;
-  reader.read("partition", slurm.partition);
-  reader.read("account", slurm.account);
+  toml::table table = load_table(config, "slurm", overrides);
   // TOML takes an unquoted 04:00:00 for a time of day, and sbatch a bare number for minutes.
-  if (const toml::node* time = table.get("time"); time && (time->is_time() || time->is_integer())) {
-    slurm.time = toml_text(*reader.find("time"));
-  } else {
-    reader.read("time", slurm.time);
-  }
-  reader.read("memory", slurm.memory);
-  reader.read("cpus", slurm.cpus, 0, 4096);
-  reader.read("gpus", slurm.gpus, 0, 64);
-  reader.read("concurrency", slurm.concurrency, 1, 1000);
-  reader.read("retries", slurm.retries, 0, 1000);
-  reader.read("poll_seconds", slurm.poll_seconds, 0.1, 3600);
-  reader.read("options", slurm.options);
-  reader.refuse_leftovers();
+  if (const toml::node* time = table.get("time"); time && (time->is_time() || time->is_integer()))
+    table.insert_or_assign("time", toml_text(*time));
+  SlurmConfig slurm;
+  const Rule any_text{.may_be_empty = true};
+  read_keys(table, "slurm",
+            {{"partition", &slurm.partition, any_text},
+             {"account", &slurm.account, any_text},
+             {"time", &slurm.time, any_text},
+             {"memory", &slurm.memory, any_text},
+             {"cpus", &slurm.cpus, between(0, 4096)},
+             {"gpus", &slurm.gpus, between(0, 64)},
+             {"concurrency", &slurm.concurrency, between(1, 1000)},
+             {"retries", &slurm.retries, between(0, 1000)},
+             {"poll_seconds", &slurm.poll_seconds, between(0.1, 3600)},
+             {"options", &slurm.options}});
   for (const std::string& option : slurm.options) {
     // Any other word would be taken for the script.
     if (!option.starts_with('-'))

@@ -1,12 +1,12 @@
 #include "framework/models/dictionary.h"
 
 #include <unicode/uchar.h>
-#include <unicode/unistr.h>
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "datasets/io/composed.h"
 #include "datasets/io/files.h"
 #include "framework/models/model_card.h"
 
@@ -15,51 +15,51 @@ namespace {
 
 using Entries = std::map<std::string, std::string>;
 
-/// Lower-cased one code point at a time, which keeps offsets.
-std::vector<std::string> lower_characters(const std::string& text, std::vector<bool>* in_word = nullptr) {
-  const auto unicode = icu::UnicodeString::fromUTF8(text);
-  std::vector<std::string> characters;
-  for (int i = 0; i < unicode.length(); i = unicode.moveIndex32(i, 1)) {
-    const UChar32 c = unicode.char32At(i);
-    icu::UnicodeString(u_tolower(c)).toUTF8String(characters.emplace_back());
-    if (in_word) in_word->push_back((U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_N_MASK)) != 0 || c == '_');
-  }
-  return characters;
+/// One code point at a time, which keeps offsets.
+std::string lower_case(std::u32string text) {
+  for (char32_t& c : text) c = u_tolower(c);
+  return encode_utf8(text);
 }
 
-std::vector<std::string> entity_keys(const Sentence& sentence) {
+std::vector<std::string> entity_keys(const Document& sentence) {
   std::vector<std::string> keys;
-  for (const Entity& entity : sentence.entities) {
-    std::string& key = keys.emplace_back();
-    for (const std::string& character : lower_characters(text_of(entity, sentence))) key += character;
-  }
+  keys.reserve(sentence.entities.size());
+  for (const Entity& entity : sentence.entities)
+    keys.push_back(lower_case(composed(decode_utf8(text_of(entity, sentence)))));
   return keys;
 }
 
-std::string pair_key(const Sentence& sentence, const std::vector<std::string>& keys, int head, int tail) {
+std::string pair_key(const Document& sentence, const std::vector<std::string>& keys, int head, int tail) {
   return keys[head] + '\t' + sentence.entities[head].label + '\t' + keys[tail] + '\t' +
          sentence.entities[tail].label;
 }
 
-void find_entities(Sentence& sentence, const Entries& entries) {
-  std::vector<bool> in_word{false};  // one place ahead of the characters
-  const auto characters = lower_characters(sentence.text, &in_word);
-  in_word.push_back(false);
-  const auto is_border = [&](int place) { return in_word[place] != in_word[place + 1]; };
+void find_entities(Document& sentence, const Entries& entries) {
+  const auto [text, origins] = composed_with_origins(sentence.text);
+  const int size = std::ssize(text);
+  const auto in_word = [&](int i) {
+    return i >= 0 && i < size &&
+           ((U_GET_GC_MASK(text[i]) & (U_GC_L_MASK | U_GC_N_MASK)) != 0 || text[i] == '_');
+  };
+  const auto is_border = [&](int i, int Span::* side) {
+    return in_word(i - 1) != in_word(i) &&
+           (sentence.tokens.empty() || std::ranges::binary_search(sentence.tokens, origins[i], {}, side));
+  };
   sentence.entities.clear();
-  for (int start = 0; start < std::ssize(characters); ++start) {
-    if (!is_border(start)) continue;
+  for (int start = 0; start < size; ++start) {
+    if (!is_border(start, &Span::start)) continue;
     std::string key;
-    for (int end = start + 1; end <= std::ssize(characters); ++end) {
-      key += characters[end - 1];
+    for (int end = start + 1; end <= size; ++end) {
+      key += lower_case({text[end - 1]});
       const auto next = entries.lower_bound(key);
       if (next == entries.end() || !next->first.starts_with(key)) break;
-      if (next->first == key && is_border(end)) sentence.entities.push_back({next->second, {{start, end}}});
+      if (next->first == key && is_border(end, &Span::end))
+        sentence.entities.push_back({next->second, {{origins[start], origins[end]}}});
     }
   }
 }
 
-void find_relations(Sentence& sentence, const Entries& entries) {
+void find_relations(Document& sentence, const Entries& entries) {
   const auto keys = entity_keys(sentence);
   for (int head = 0; head < std::ssize(keys); ++head) {
     for (int tail = 0; tail < std::ssize(keys); ++tail) {
@@ -69,54 +69,50 @@ void find_relations(Sentence& sentence, const Entries& entries) {
   }
 }
 
-class Dictionary : public Labeller {
+class Dictionary : public Model {
  public:
   explicit Dictionary(const nlohmann::json& stored)
-      : find_(stored.at("task") == "entities" ? find_entities : find_relations),
-        entries_(stored.at("entries").get<Entries>()) {}
+      : find_(stored.at("task") == "entities" ? find_entities : find_relations) {
+    // Version 1 kept accents as the training files spelled them.
+    for (const auto& [key, label] : stored.at("entries").items())
+      entries_[encode_utf8(composed(decode_utf8(key)))] = label;
+  }
 
-  void annotate(Sentences& sentences, const Decoding&) override {
-    for (Sentence& sentence : sentences) {
-      sentence.relations.clear();
-      find_(sentence, entries_);
-    }
+  void annotate(Documents& documents, const Decoding&) override {
+    annotate_sentences(documents, [&](Documents& sentences) {
+      for (Document& sentence : sentences) {
+        sentence.relations.clear();
+        find_(sentence, entries_);
+      }
+    });
   }
 
  private:
-  void (*find_)(Sentence&, const Entries&);
+  void (*find_)(Document&, const Entries&);
   Entries entries_;
 };
 
-void save_dictionary(const std::filesystem::path& folder, const char* task, const Entries& entries) {
-  std::set<std::string> types;
-  for (const auto& entry : entries) types.insert(entry.second);
+}  // namespace
+
+void fit_dictionary(const std::filesystem::path& folder, const std::string& task,
+                    const Documents& sentences) {
+  Entries entries;
+  for (const Document& sentence : sentences) {
+    const auto keys = entity_keys(sentence);
+    if (task == "entities") {
+      for (std::size_t i = 0; i < keys.size(); ++i) entries[keys[i]] = sentence.entities[i].label;
+    } else {
+      for (const Relation& r : sentence.relations)
+        entries[pair_key(sentence, keys, r.head, r.tail)] = r.label;
+    }
+  }
+  Labels types;
+  for (const auto& [key, label] : entries) types.insert(label);
   write_file(folder / "dictionary.json", nlohmann::json{{"task", task}, {"entries", entries}}.dump());
   write_model_card(folder, {.labeller = "dictionary", .types = {types.begin(), types.end()}});
 }
 
-}  // namespace
-
-void save_entity_dictionary(const std::filesystem::path& folder, const Sentences& training) {
-  Entries entries;
-  for (const Sentence& sentence : training) {
-    const auto keys = entity_keys(sentence);
-    for (std::size_t i = 0; i < keys.size(); ++i) entries[keys[i]] = sentence.entities[i].label;
-  }
-  save_dictionary(folder, "entities", entries);
-}
-
-void save_relation_dictionary(const std::filesystem::path& folder, const Sentences& training) {
-  Entries entries;
-  for (const Sentence& sentence : training) {
-    const auto keys = entity_keys(sentence);
-    for (const Relation& relation : sentence.relations) {
-      entries[pair_key(sentence, keys, relation.head, relation.tail)] = relation.label;
-    }
-  }
-  save_dictionary(folder, "relations", entries);
-}
-
-std::unique_ptr<Labeller> load_dictionary(const std::filesystem::path& folder) {
+std::unique_ptr<Model> load_dictionary(const std::filesystem::path& folder, const Compute&) {
   return std::make_unique<Dictionary>(nlohmann::json::parse(read_file(folder / "dictionary.json")));
 }
 

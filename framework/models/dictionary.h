@@ -3,12 +3,11 @@
 // The organisers' baseline. It remembers the last label of each entity's lower-cased text, and tags every
 // whole-word occurrence; and the last label of each relation between two such texts with their labels.
 
-#include "framework/models/labeller.h"
+#include "framework/models/model.h"
 
 namespace kdlab {
 
-void save_entity_dictionary(const std::filesystem::path& folder, const Sentences& training);
-void save_relation_dictionary(const std::filesystem::path& folder, const Sentences& training);
-std::unique_ptr<Labeller> load_dictionary(const std::filesystem::path& folder);
+void fit_dictionary(const std::filesystem::path& folder, const std::string& task, const Documents& sentences);
+std::unique_ptr<Model> load_dictionary(const std::filesystem::path& folder, const Compute& compute);
 
 }  // namespace kdlab

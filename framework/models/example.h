@@ -8,17 +8,18 @@ namespace kdlab {
 
 /// One input of the network, of any length.
 struct Example {
-  /// An entity, for a head that scores pairs.
+  /// Words that a head pools into one state, such as an entity's.
   struct Span {
-    std::vector<int> reads;  // ascending indices into the example's reads
+    std::vector<int> positions;  // ascending indices into the example's output positions
     int type = 0;
   };
 
-  std::vector<int> pieces;  // without the opening and the closing one
-  std::vector<int> reads;   // ascending indices into `pieces`: those whose final states the head reads
+  std::vector<int> pieces;  // without the CLS and SEP tokens
+  std::vector<int>
+      positions;  // the output positions, whose final states the head gets: ascending indices into `pieces`
   std::vector<int> labels;  // in training, one per output of the head
   std::vector<Span> spans;
-  bool optional = false;  // an unrelated pair, of which each epoch draws a share
+  bool optional = false;  // each epoch draws only a share of such examples
 
   int rows() const { return static_cast<int>(pieces.size()) + 2; }
 };
@@ -35,11 +36,11 @@ std::vector<std::vector<const Example*>> even_batches(const Examples& examples, 
 /// A part of an example that fits the encoder.
 struct Window {
   std::span<const int> pieces;
-  std::vector<int> reads;  // indices into its own pieces
+  std::vector<int> positions;  // indices into its own pieces
 };
 
-/// Covers the example with windows of at most `size` pieces that overlap by half. Each read, in order, goes
-/// to the window in whose middle it lies; a window without reads is left out.
+/// Covers the example with windows of at most `size` pieces that overlap by half. Each output position, in
+/// order, goes to the window in whose middle it lies; a window without any is left out.
 std::vector<Window> windows_of(const Example& example, int size);
 
 }  // namespace kdlab

@@ -1,16 +1,37 @@
 #pragma once
 
+#include <functional>
+
 #include "framework/encoder/encoder.h"
 #include "framework/models/example.h"
+#include "framework/models/model.h"
+#include "framework/models/model_card.h"
 
 namespace kdlab {
+
+/// What a head must know of the encoder beneath it.
+struct EncoderShape {
+  int width = 0;
+  int room = 0;  // the most pieces that it takes between its CLS and SEP tokens
+};
+
+/// A sentence's words, and each word's pieces.
+struct Tokens {
+  std::vector<Word> words;
+  std::vector<std::vector<int>> pieces;
+};
+
+/// A piece that is added to the vocabulary. Its embedding starts as that of a known word.
+struct Marker {
+  std::string name;
+  std::string starts_as;
+};
 
 /// A batch of examples after the encoder.
 struct Encoded {
   const std::vector<const Example*>& examples;
-  Tensor states;  // [reads of all examples, width], in fp32
-  Tensor
-      openings;  // [examples, width]: the states of their opening pieces, for a head with layers of its own
+  Tensor states;      // [output positions of all examples, width], in fp32
+  Tensor cls_states;  // [examples, width], for a head that runs top layers itself
   const Encoder& encoder;
   const Compute& compute;
   double dropout = 0;
@@ -20,22 +41,42 @@ struct Encoded {
   }
 };
 
-/// What turns the encoder's states into scores for labels. Its parameters are drawn on the host, from
+/// Hands out the probabilities of the labels, for one output of the head after another.
+using Outputs = std::function<std::span<const float>()>;
+
+/// All that is particular to one way of labelling: how a sentence becomes examples, the layers on top of the
+/// encoder, the loss, and how the outputs become annotations. Its parameters are drawn on the host, from
 /// libtorch's default generator.
 class Head {
  public:
   virtual ~Head() = default;
+
+  /// What each output chooses from. The first means "nothing".
+  virtual const std::vector<std::string>& labels() const = 0;
+  virtual std::vector<Marker> markers() const { return {}; }
+
+  /// Adds the annotations that the examples cannot express to `left_out`.
+  virtual Examples training_examples(const Document& gold, const Tokens& tokens, int& left_out) const = 0;
+  /// The share of the optional ones that each epoch draws.
+  virtual double optional_share() const { return 1; }
+  /// The examples whose outputs decode() takes.
+  virtual Examples inference_examples(const Document& sentence, const Tokens& tokens) const = 0;
+  virtual void decode(Document& sentence, const Tokens& tokens, const Outputs& next,
+                      const Decoding& decoding) const = 0;
+
   virtual std::vector<Parameter*> parameters() = 0;
   /// How many of the encoder's top layers it runs itself. It is given the states below them.
-  virtual int own_layers() const { return 0; }
+  virtual int top_layers() const { return 0; }
   /// [outputs of all examples, labels], in fp32
   virtual Tensor logits(const Encoded& batch) const = 0;
+  /// By default the mean cross-entropy of the logits against the examples' labels.
+  virtual Tensor loss(const Encoded& batch, const TrainingConfig& config) const;
 };
 
-/// The paper's: one linear layer, with an output per read.
-std::unique_ptr<Head> make_linear_head(int width, int labels);
+/// The sentence as it is, with an output position on each word's first piece.
+Example every_word(const Tokens& tokens);
 
-/// An output per ordered pair of different spans of an example, by head and then by tail.
-std::unique_ptr<Head> make_pair_head(int width, int labels, int span_types, int own_layers);
+/// Throws if the label is not among them.
+int index_of(const std::vector<std::string>& labels, const std::string& label);
 
 }  // namespace kdlab

@@ -7,15 +7,19 @@ namespace kdlab {
 NLOHMANN_JSON_SERIALIZE_ENUM(WordSplit, {{WordSplit::punctuation, "punctuation"},
                                          {WordSplit::whitespace, "whitespace"},
                                          {WordSplit::compounds, "compounds"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelCard, labeller, words, types, entity_types, first_marker,
-                                   keep_unrelated, per_head_layers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModelCard, labeller, words, types, entity_types, symmetric,
+                                                first_marker)
 
 ModelCard read_model_card(const std::filesystem::path& folder) {
-  return read_json_file<ModelCard>(folder / "labeller.json");
+  auto card = read_json_file<ModelCard>(folder / "labeller.json");
+  card.settings = other_numbers(read_json_file<nlohmann::json>(folder / "labeller.json"), {"first_marker"});
+  return card;
 }
 
 void write_model_card(const std::filesystem::path& folder, const ModelCard& card) {
-  write_json_file(folder / "labeller.json", card);
+  nlohmann::json json = card;
+  json.update(nlohmann::json(card.settings));
+  write_json_file(folder / "labeller.json", json);
 }
 
 }  // namespace kdlab

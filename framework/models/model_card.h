@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "datasets/words.h"
+#include "framework/config/models.h"
 
 namespace kdlab {
 
@@ -14,9 +14,9 @@ struct ModelCard {
   WordSplit words = WordSplit::punctuation;
   std::vector<std::string> types;         // the entity or relation labels met in training, sorted
   std::vector<std::string> entity_types;  // those that a relation labeller met
+  Labels symmetric;                       // the relation labels that it learned in both directions
   int first_marker = 0;                   // the piece id of the first marker
-  double keep_unrelated = 1;              // the share of unrelated pairs that training saw
-  int per_head_layers = 0;                // the top layers that run once per head entity
+  HeadSettings settings;                  // its head's own, which stand beside the other members in the file
 };
 
 ModelCard read_model_card(const std::filesystem::path& folder);

@@ -9,17 +9,17 @@
 namespace kdlab {
 
 void write_transformers_files(const std::filesystem::path& folder, const std::filesystem::path& source,
-                              const Task& task) {
+                              const Head& head) {
   const Architecture architecture = read_architecture(source);
   std::vector<std::string> markers;
-  for (const Marker& marker : task.markers()) markers.push_back(marker.name);
+  for (const Marker& marker : head.markers()) markers.push_back(marker.name);
   save_tokenizer(folder, source, markers, architecture.vocabulary);
 
   auto config = nlohmann::json::parse(read_file(source / "config.json"));
   config["architectures"] = {architecture.tagger_class};
   config["vocab_size"] = architecture.vocabulary + markers.size();
   config["id2label"] = config["label2id"] = nlohmann::json::object();
-  for (int id = 0; const std::string& label : task.labels()) {
+  for (int id = 0; const std::string& label : head.labels()) {
     config["id2label"][std::to_string(id)] = label;
     config["label2id"][label] = id++;
   }

@@ -1,1 +1,1 @@
-kdlab_library(pipeline kdlab::training kdlab::download)
+kdlab_library(pipeline kdlab::training kdlab::predict)

@@ -1,36 +1,36 @@
 #include "framework/pipeline/annotator.h"
 
-#include "datasets/io/input_limits.h"
-#include "framework/models/pairs.h"
-
 namespace kdlab {
 
-Annotator::Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
-                     Thresholds thresholds)
-    : entities_{std::move(entities)}, compute_(compute), thresholds_(thresholds) {
-  if (relations) relations_ = Stage{std::move(*relations)};
+Annotator::Annotator(const std::vector<ModelFolder>& models, HeadSettings decoding, const Compute& compute)
+    : decoding_(std::move(decoding)), compute_(compute) {
+  for (const ModelFolder& folder : models) stages_.push_back({folder});
 }
 
-void Annotator::apply(Stage& stage, Sentences& sentences, double none_bias) {
-  if (!stage.labeller) stage.labeller = load_labeller(stage.folder.path, compute_);
-  stage.labeller->annotate(sentences, {none_bias, stage.folder.memo});
-}
-
-void Annotator::find_entities(Sentences& sentences) {
-  apply(entities_, sentences, 0);
-  for (Sentence& sentence : sentences) {
-    std::erase_if(sentence.entities,
-                  [&](const Entity& entity) { return entity.confidence < thresholds_.min_confidence; });
-    require_few_entities(sentence, max_sentence_entities);
+void Annotator::annotate(Documents& documents, Task task) {
+  for (auto& [folder, model] : stages_) {
+    if (!serves(folder.task, task)) continue;
+    if (!model) model = load_model(folder.path, compute_);
+    model->annotate(documents, {decoding_, task == Task::relations, folder.cache});
+    Problems problems;
+    for (const Document& document : documents) check_limits(document, problems);
+    problems.throw_if_any();
   }
 }
 
-void Annotator::annotate(Sentences& sentences, bool given_entities) {
-  if (!given_entities) find_entities(sentences);
-  if (relations_) {
-    apply(*relations_, sentences,
-          given_entities ? thresholds_.none_bias_given : thresholds_.none_bias_predicted);
+Documents Annotator::answer(const EvaluationSet& set, bool all) {
+  Documents predicted(set.gold.size());
+  for (const bool scored : {true, false}) {
+    Documents group;
+    for (const Document& gold : set.gold) {
+      if (is_scored(set, gold) == scored) group.push_back(as_given(gold, set.task));
+    }
+    if (scored || all) annotate(group, set.task);
+    for (std::size_t i = 0, next = 0; i < predicted.size(); ++i) {
+      if (is_scored(set, set.gold[i]) == scored) predicted[i] = std::move(group[next++]);
+    }
   }
+  return predicted;
 }
 
 }  // namespace kdlab

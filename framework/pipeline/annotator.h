@@ -1,46 +1,33 @@
 #pragma once
 
-#include <optional>
-
 #include "framework/encoder/compute.h"
-#include "framework/models/labeller.h"
+#include "framework/models/model.h"
+#include "framework/predict/trained_model.h"
 
 namespace kdlab {
 
-struct ModelFolder {
-  std::filesystem::path path;
-  std::filesystem::path memo;  // optional: see Decoding
-};
-
-/// The config's keys of the same names.
-struct Thresholds {
-  double min_confidence = 0;
-  double none_bias_given = 0;
-  double none_bias_predicted = 0;
-};
-
-/// The two labellers in a row: text to entities to relations. Each is loaded when first needed.
+/// An experiment's models in a row: the one path by which text is annotated, whether to be scored or for a
+/// user. Each model is loaded when it is first needed.
 class Annotator {
  public:
-  Annotator(ModelFolder entities, std::optional<ModelFolder> relations, const Compute& compute,
-            Thresholds thresholds);
+  Annotator(const std::vector<ModelFolder>& models, HeadSettings decoding, const Compute& compute);
 
-  /// Replaces the entities, and removes the relations.
-  void find_entities(Sentences& sentences);
-  /// Replaces the entities, unless they are given, and the relations.
-  void annotate(Sentences& sentences, bool given_entities);
+  /// Applies the models that serve the task, to documents that have been cut into sentences.
+  void annotate(Documents& documents, Task task);
+
+  /// One document per gold one. Those that are not scored get annotations only with `all`, and apart from the
+  /// others, so that they cannot change a score.
+  Documents answer(const EvaluationSet& set, bool all = false);
 
  private:
   struct Stage {
     ModelFolder folder;
-    std::unique_ptr<Labeller> labeller;
+    std::unique_ptr<Model> model;
   };
-  void apply(Stage& stage, Sentences& sentences, double none_bias);
 
-  Stage entities_;
-  std::optional<Stage> relations_;
+  std::vector<Stage> stages_;
+  HeadSettings decoding_;
   Compute compute_;
-  Thresholds thresholds_;
 };
 
 }  // namespace kdlab

@@ -6,13 +6,14 @@
 #include <iostream>
 
 #include "framework/config/experiment.h"
-#include "framework/models/dictionary.h"
 #include "framework/models/interrupt.h"
 #include "framework/pipeline/annotator.h"
 #include "framework/store/claim.h"
+#include "framework/store/predictions_file.h"
 #include "framework/store/run_folder.h"
 #include "framework/training/plan.h"
 #include "framework/training/progress.h"
+#include "metrics/survey.h"
 
 namespace kdlab {
 namespace {
@@ -29,17 +30,6 @@ void forget_labeller(const fs::path& folder) {
   }
 }
 
-LabellerRecord memorise(const TrainingJob& job) {
-  const Stopwatch watch;
-  (job.record.task == "entities" ? save_entity_dictionary : save_relation_dictionary)(job.folder / "model",
-                                                                                      job.training);
-  LabellerRecord record = job.record;
-  record.seconds = watch.seconds();
-  record.finished = true;
-  write_labeller_record(job.folder, record);
-  return record;
-}
-
 /// Trains the labeller unless it is there already, waiting for whoever else is at it.
 ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   bool told = false;
@@ -53,34 +43,24 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   if (stored) job.record = *stored;
   LabellerRecord record = job.record;
   if (!record.finished && !record.diverged) {
-    record = job.card.labeller == "dictionary" ? memorise(job) : train(job, compute);
+    record = train(job, compute);
     if (record.left_out > 0) {
       std::cerr << std::format("{}: {} training annotations do not fit the {} labeller and were left out\n",
                                record.task, record.left_out, record.labeller);
     }
   }
   if (record.diverged) throw std::runtime_error(record.task + ": the loss or its gradient is not finite");
-  return {job.folder / "model", memo_folder(job.folder, record.chosen_step)};
+  return {record.task, job.folder / "model", cache_folder(job.folder, record.chosen_step)};
 }
 
-/// One sentence per gold one. The scored ones are predicted on their own, so that `all` cannot change a
-/// score.
-Sentences predict_scenario(Annotator& annotator, const Scenario& scenario, bool all) {
-  Sentences predicted;
-  std::array<std::vector<int>, 2> groups;
-  for (const Sentence& gold : scenario.gold) {
-    groups[is_scored(scenario, gold) ? 0 : 1].push_back(std::ssize(predicted));
-    predicted.push_back({.text = gold.text, .source = gold.source, .language = gold.language});
-    if (scenario.number == 3) predicted.back().entities = gold.entities;
-  }
-  for (const std::vector<int>& group : std::span(groups).first(all ? 2 : 1)) {
-    Sentences sentences;
-    for (const int index : group) sentences.push_back(predicted[index]);
-    scenario.number == 2 ? annotator.find_entities(sentences)
-                         : annotator.annotate(sentences, scenario.number == 3);
-    for (std::size_t i = 0; i < group.size(); ++i) predicted[group[i]] = std::move(sentences[i]);
-  }
-  return predicted;
+/// Says what is about to be predicted, and what of it no model that reads one sentence at a time can find.
+void announce(const EvaluationSet& set) {
+  std::cerr << std::format("predicting {}: {}\n", set.split, task_name(set.task));
+  const LabelCensus census = count_labels(set.gold);
+  if (set.task == Task::entities && census.cut_entities > 0)
+    std::cerr << std::format("{} entities that a sentence's end cuts count as missed\n", census.cut_entities);
+  if (set.task != Task::entities && census.relations_across > 0)
+    std::cerr << std::format("{} relations across sentences count as missed\n", census.relations_across);
 }
 
 }  // namespace
@@ -100,28 +80,24 @@ void run_experiment(const fs::path& run_folder) {
                .encoder_commit = encoder.commit,
                .device = compute.device.str(),
                .precision = precision_name(compute.training),
-               .threads = at::get_num_threads()};
+               .threads = at::get_num_threads(),
+               .sentence_rules = corpus.sentence_rules};
   for (const TrainingJob& job : jobs) {
     info.labellers.push_back(job.record.id);
     if (request.fresh) forget_labeller(job.folder);
   }
   write_run_info(run_folder, info);
 
-  const ModelFolder entities = obtain_labeller(jobs[0], compute);
-  const auto relations = jobs.size() > 1 ? std::optional(obtain_labeller(jobs[1], compute)) : std::nullopt;
+  std::vector<ModelFolder> models;
+  models.reserve(jobs.size());
+  for (const TrainingJob& job : jobs) models.push_back(obtain_labeller(job, compute));
 
   const Stopwatch watch;
-  Annotator annotator(entities, relations, compute,
-                      {config.entities.min_confidence, config.relations.none_bias_given,
-                       config.relations.none_bias_predicted});
-  for (const Scenario& scenario : corpus.scenarios) {
-    if (request.develop_only && scenario.split != "develop") continue;
-    std::cerr << std::format("predicting {}, scenario {}\n", scenario.split, scenario.number);
-    std::size_t crossing = 0;
-    for (const Sentence& gold : scenario.gold) crossing += gold.crossing.size();
-    if (crossing > 0 && scenario.number != 2)
-      std::cerr << std::format("{} relations across sentences count as missed\n", crossing);
-    write_scenario(run_folder, scenario, predict_scenario(annotator, scenario, request.submission));
+  Annotator annotator(models, decoding_of(config), compute);
+  for (const EvaluationSet& set : corpus.sets) {
+    if (request.develop_only && set.split != "develop") continue;
+    announce(set);
+    write_predictions(run_folder, set, annotator.answer(set, request.submission));
   }
   info.prediction_seconds = watch.seconds();
   info.finished = true;

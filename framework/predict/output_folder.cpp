@@ -56,9 +56,9 @@ void OutputFolder::commit(const std::vector<PendingFile*>& files) {
   for (PendingFile* file : changed) file->commit();
 }
 
-void OutputFolder::note_labels(const Sentence& sentence) {
-  for (const Entity& entity : sentence.entities) note("entity " + entity.label);
-  for (const Relation& relation : sentence.relations) note("relation " + relation.label);
+void OutputFolder::note_labels(const Document& document) {
+  for (const Entity& entity : document.entities) note("entity " + entity.label);
+  for (const Relation& relation : document.relations) note("relation " + relation.label);
 }
 
 void OutputFolder::write_annotation_conf() {

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "datasets/document.h"
 #include "datasets/io/files.h"
-#include "datasets/sentence.h"
 
 namespace kdlab {
 
@@ -17,10 +17,10 @@ class OutputFolder {
 
   /// Throws InputError unless the file is absent, empty, or as it was written here.
   void require_replaceable(const std::filesystem::path& file) const;
-  /// Puts files in their places, or none if one would replace what it must not.
+  /// Puts files in place, or none if one would replace what it must not.
   void commit(const std::vector<PendingFile*>& files);
 
-  void note_labels(const Sentence& sentence);
+  void note_labels(const Document& document);
   /// Declares every label predicted into this folder so far to brat, unless annotation.conf is the user's
   /// own.
   void write_annotation_conf();

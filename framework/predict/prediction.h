@@ -8,16 +8,16 @@
 #include <iosfwd>
 #include <optional>
 
-#include "datasets/sentence.h"
+#include "datasets/sentences.h"
 
 namespace kdlab {
 
 struct PredictionJob {
-  std::filesystem::path input;               // a text file, a folder of .txt files, or "-" for standard input
+  std::filesystem::path input;               // a file, a folder, or "-" for standard input
   std::optional<std::filesystem::path> out;  // without a folder, JSONL is printed
   bool jsonl = false;                        // NAME.jsonl in place of NAME.txt and NAME.ann
-  SentenceSplit split = SentenceSplit::lines;
-  bool given_entities = false;  // those of the NAME.ann beside each input, which is then read whole
+  SentenceRules sentence_rules;              // for text whose file does not give its sentences
+  bool given_entities = false;  // those that the input has; a text's are in the NAME.ann beside it
 };
 
 struct PredictionTotals {
@@ -28,10 +28,10 @@ struct PredictionTotals {
   std::optional<double> share;  // of the input's bytes; unknown for a pipe
 };
 
-/// Adds annotations to the sentences, and leaves their texts and order as they are.
-using AnnotateBatch = std::function<void(Sentences&)>;
+/// Adds annotations to the documents, and leaves their texts and sentences as they are.
+using AnnotateBatch = std::function<void(Documents&)>;
 
-/// Annotates the input in bounded memory, calling `progress` after each batch. Offsets refer to each input
+/// Annotates the input, calling `progress` after each batch. Offsets refer to each input
 /// file as it is. Throws InputError, before annotating anything, if that would overwrite somebody's files.
 PredictionTotals predict_files(const PredictionJob& job, const AnnotateBatch& annotate, std::ostream& printed,
                                const std::function<void(const PredictionTotals&)>& progress = {});

@@ -9,13 +9,33 @@
 
 namespace kdlab {
 
-void stream_sentences(const ReadBlock& read, std::string_view file, SentenceSplit split,
-                      const std::function<void(std::vector<PlacedSentence>)>& take) {
-  // The last sentence may go on in the next block, and in running text that can also undo the cut before it.
-  const std::size_t unsettled = split == SentenceSplit::lines ? 1 : 2;
+namespace {
+
+/// Of the ends in a text that goes on, drops those that what follows could still change. If that would hold
+/// back more than sentences can be long, all stay, and the text is refused at once.
+void keep_settled(std::vector<int>& ends, std::u32string_view text, SentenceSplit split) {
+  const int size = std::ssize(text), longest = max_sentence_length;
+  const auto count_until = [&](int offset) { return std::ranges::upper_bound(ends, offset) - ends.begin(); };
+  const auto is_overlong = [&](std::ptrdiff_t count) {
+    return size - (count == 0 ? 0 : ends[count - 1]) > 3 * longest;
+  };
+  // In running text the last sentence may go on, and that can also undo the cut before it.
+  std::ptrdiff_t settled = std::max<std::ptrdiff_t>(std::ssize(ends) - 2, 0);
+  if (split == SentenceSplit::lines) {
+    settled = count_until(static_cast<int>(text.find_last_of(U"\r\n")));
+    // What is left of a very long line must still be long enough to be cut.
+    if (is_overlong(settled)) settled = count_until(size - longest);
+  }
+  if (!is_overlong(settled)) ends.resize(settled);
+}
+
+}  // namespace
+
+void stream_sentences(const ReadBlock& read, const std::string& file, const SentenceRules& rules,
+                      const std::function<void(Document, TextPosition)>& take) {
   std::string bytes;       // not decoded yet
   std::u32string pending;  // not handed over yet
-  std::int64_t offset = 0;
+  TextPosition before;
   std::size_t line = 1;  // in which `pending` starts
   for (bool ended = false; !ended;) {
     const std::string block = read();
@@ -27,23 +47,20 @@ void stream_sentences(const ReadBlock& read, std::string_view file, SentenceSpli
                            line + std::ranges::count(pending, U'\n'));
     bytes.erase(0, whole);
 
-    std::vector<int> ends = sentence_ends(pending, split);
-    const std::size_t settled = ends.size() - std::min(ends.size(), unsettled);
-    // Holding back more than two sentences can be would only put off their refusal.
-    const bool overlong = pending.size() - (settled == 0 ? 0 : ends[settled - 1]) > 3 * max_sentence_length;
-    if (!ended && !overlong) ends.resize(settled);
+    std::vector<int> ends = sentence_ends(pending, rules);
+    if (!ended) keep_settled(ends, pending, rules.split);
     if (ends.empty()) continue;
 
-    const std::u32string text = pending.substr(0, ends.back());
-    pending.erase(0, text.size());
+    Document part{.text = pending.substr(0, ends.back()), .file = file, .line = line};
+    pending.erase(0, part.text.size());
+    set_sentences(part, ends);
     Problems problems;
-    std::vector<PlacedSentence> batch =
-        cut_sentences({text}, std::move(ends), Reading::strict, file, problems, line);
+    check_limits(part, problems);
     problems.throw_if_any();
-    for (PlacedSentence& placed : batch) placed.offset += offset;
-    if (!batch.empty()) take(std::move(batch));
-    offset += std::ssize(text);
-    line += std::ranges::count(text, U'\n');
+    const TextPosition start = before;
+    before = {start.offset + std::ssize(part.text), start.sentence + std::ssize(part.sentences)};
+    line += std::ranges::count(part.text, U'\n');
+    if (!part.sentences.empty()) take(std::move(part), start);
   }
 }
 

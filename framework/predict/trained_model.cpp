@@ -1,5 +1,6 @@
 #include "framework/predict/trained_model.h"
 
+#include <algorithm>
 #include <format>
 #include <nlohmann/json.hpp>
 #include <random>
@@ -17,29 +18,36 @@ namespace fs = std::filesystem;
 
 constexpr const char* model_file = "kdlab.json";
 
-/// kdlab.json
+/// kdlab.json, but for the decoding settings, which stand beside these members.
 struct ExportFile {
   std::string run;
-  bool relations = false;
-  std::string sentences;
+  std::vector<std::string> models;  // their tasks, which name their folders
+  SentenceRules sentence_rules;
   std::string precision;
-  double min_confidence = 0;
-  double none_bias_given = 0;
-  double none_bias_predicted = 0;
+  Labels symmetric;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExportFile, run, relations, sentences, precision, min_confidence,
-                                   none_bias_given, none_bias_predicted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ExportFile, run, models, sentence_rules, precision, symmetric)
+
+/// Version 1 recorded only how its text was split. Few sentences have more words than this.
+SentenceRules rules_of_version_1(SentenceSplit split) { return {.split = split, .longest_line = 100}; }
 
 TrainedModel read_exported(const fs::path& folder) {
-  const auto file = read_json_file<ExportFile>(folder / model_file);
-  return {.run = file.run,
-          .entities = folder / "entities",
-          .relations = file.relations ? std::optional(folder / "relations") : std::nullopt,
-          .sentences = sentence_split_named(file.sentences),
-          .precision = file.precision,
-          .min_confidence = file.min_confidence,
-          .none_bias_given = file.none_bias_given,
-          .none_bias_predicted = file.none_bias_predicted};
+  const fs::path path = folder / model_file;
+  auto file = read_json_file<ExportFile>(path);
+  if (read_json_file<int>(path, "format") == 1) {
+    file.models = {"entities"};
+    if (read_json_file<bool>(path, "relations")) file.models.emplace_back("relations");
+    file.sentence_rules = rules_of_version_1(read_json_file<SentenceSplit>(path, "sentences"));
+  }
+  if (file.models.empty()) throw InputError(path.string() + " is damaged: it lists no models");
+  TrainedModel model{file.run,
+                     {},
+                     file.sentence_rules,
+                     file.precision,
+                     other_numbers(read_json_file<nlohmann::json>(path)),
+                     file.symmetric};
+  for (const std::string& task : file.models) model.models.push_back({task, folder / task});
+  return model;
 }
 
 TrainedModel read_run_model(const fs::path& folder) {
@@ -59,23 +67,28 @@ TrainedModel read_run_model(const fs::path& folder) {
   };
   TrainedModel model{
       .run = run,
-      .entities = model_of(info->labellers[0]),
-      .sentences = config.data.sentences,
+      .sentence_rules = info->sentence_rules.longest_line > 0 ? info->sentence_rules
+                                                              : rules_of_version_1(config.data.sentences),
       .precision = config.compute.prediction == "auto" ? config.compute.precision : config.compute.prediction,
-      .min_confidence = config.entities.min_confidence,
-      .none_bias_given = config.relations.none_bias_given,
-      .none_bias_predicted = config.relations.none_bias_predicted};
-  if (info->labellers.size() > 1) model.relations = model_of(info->labellers[1]);
+      .decoding = decoding_of(config),
+      .symmetric = config.data.symmetric};
+  const std::vector<ModelConfig> configs = models_of(config);
+  for (std::size_t i = 0; i < info->labellers.size(); ++i)
+    model.models.push_back({configs.at(i).task, model_of(info->labellers[i])});
   return model;
 }
 
 }  // namespace
 
+bool TrainedModel::finds(Task task) const {
+  return std::ranges::any_of(models, [&](const ModelFolder& model) { return serves(model.task, task); });
+}
+
 TrainedModel read_trained_model(const fs::path& folder) {
   TrainedModel model = fs::exists(folder / model_file) ? read_exported(folder) : read_run_model(folder);
-  for (const fs::path& labeller : {model.entities, model.relations.value_or(model.entities)}) {
-    if (!fs::is_directory(labeller))
-      throw InputError(std::format("the model's folder {} is missing", labeller.string()));
+  for (const ModelFolder& one : model.models) {
+    if (!fs::is_directory(one.path))
+      throw InputError(std::format("the model's folder {} is missing", one.path.string()));
   }
   return model;
 }
@@ -96,17 +109,14 @@ void export_model(const TrainedModel& model, const fs::path& folder) {
   }
   const fs::path target = (fs::weakly_canonical(fs::absolute(folder)) / "").parent_path();
   const fs::path temporary = std::format("{}.{:08x}.tmp", target.string(), std::random_device()());
-  const ExportFile file{model.run,
-                        model.relations.has_value(),
-                        model.sentences == SentenceSplit::lines ? "lines" : "running",
-                        model.precision,
-                        model.min_confidence,
-                        model.none_bias_given,
-                        model.none_bias_predicted};
+  ExportFile file{model.run, {}, model.sentence_rules, model.precision, model.symmetric};
+  for (const ModelFolder& one : model.models) file.models.push_back(one.task);
+  nlohmann::json json = file;
+  json.update(nlohmann::json(model.decoding));
   try {
-    write_json_file(temporary / model_file, file);
-    fs::copy(model.entities, temporary / "entities", fs::copy_options::recursive);
-    if (model.relations) fs::copy(*model.relations, temporary / "relations", fs::copy_options::recursive);
+    write_json_file(temporary / model_file, json);
+    for (const ModelFolder& one : model.models)
+      fs::copy(one.path, temporary / one.task, fs::copy_options::recursive);
     fs::rename(temporary, target);
   } catch (...) {
     std::error_code ignored;

@@ -1,27 +1,33 @@
 #pragma once
 
 // An exported model is a folder that holds:
-//   kdlab.json   the format's version, the run it came from and the decoding settings
+//   kdlab.json   the format's version, the run it came from, the sentence rules and the decoding settings
 //   entities/    the entity labeller
 //   relations/   the relation labeller, if the run has one
 
 #include <filesystem>
-#include <optional>
 
-#include "datasets/sentence.h"
+#include "framework/config/models.h"
 
 namespace kdlab {
+
+struct ModelFolder {
+  std::string task;  // as in ModelConfig
+  std::filesystem::path path;
+  std::filesystem::path cache;  // optional: a folder that keeps its outputs
+};
 
 /// All that predicting needs, whether it lies among the results or was exported.
 struct TrainedModel {
   std::string run;
-  std::filesystem::path entities;
-  std::optional<std::filesystem::path> relations;
-  SentenceSplit sentences = SentenceSplit::lines;  // as in its training data
-  std::string precision = "auto";                  // of prediction
-  double min_confidence = 0;
-  double none_bias_given = 0;
-  double none_bias_predicted = 0;
+  std::vector<ModelFolder> models;  // in the order in which they are applied
+  SentenceRules sentence_rules;
+  std::string precision = "auto";  // of prediction
+  HeadSettings decoding;
+  Labels symmetric;
+
+  /// Whether it has a model for this task, which is that of entities or that of relations.
+  bool finds(Task task) const;
 };
 
 /// The model of a run's folder or of an exported one. Throws InputError if it is not whole.

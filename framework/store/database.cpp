@@ -2,12 +2,15 @@
 
 #include "framework/store/database.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <format>
 
 #include "datasets/io/input_error.h"
+#include "framework/store/answer_rows.h"
 #include "framework/store/schema.h"
 
 namespace kdlab {
@@ -36,8 +39,9 @@ int checked_version(SQLite::Database& sql) {
 
 void migrate(SQLite::Database& sql) {
   SQLite::Transaction transaction(sql, SQLite::TransactionBehavior::IMMEDIATE);
-  for (int version = checked_version(sql); version < schema_version; ++version)
-    sql.exec(schema_steps.at(version));
+  const int found = checked_version(sql);
+  for (int version = found; version < schema_version; ++version) sql.exec(schema_steps.at(version));
+  if (found == 1) score_stored_predictions(sql);
   sql.exec(
       std::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, schema_version));
   transaction.commit();
@@ -49,6 +53,18 @@ void migrate(SQLite::Database& sql) {
 std::unique_ptr<SQLite::Database> connect(const std::string& file) {
   const int flags = SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX;
   return std::make_unique<SQLite::Database>(file, flags, busy_milliseconds);
+}
+
+/// SQLite needs the folder too, for its journal.
+bool may_write(const std::filesystem::path& file) {
+  return access(file.c_str(), W_OK) == 0 && access(file.parent_path().c_str(), W_OK) == 0;
+}
+
+/// So that an older database can be read where it cannot be migrated.
+std::unique_ptr<SQLite::Database> copy_in_memory(SQLite::Database& sql) {
+  auto copy = connect(":memory:");
+  SQLite::Backup(*copy, sql).executeStep();
+  return copy;
 }
 
 }  // namespace
@@ -64,6 +80,7 @@ Database::Database(std::filesystem::path results, Access access) : results_(std:
     if (writing || std::filesystem::exists(file)) sql_ = connect(file);
     const int version = sql_ ? checked_version(*sql_) : 0;
     if (version == 0 && !writing) sql_ = connect(":memory:");
+    if (version > 0 && version < schema_version && !writing && !may_write(file)) sql_ = copy_in_memory(*sql_);
     if (version < schema_version) migrate(*sql_);
     sql_->exec(writing ? "PRAGMA foreign_keys = ON" : "PRAGMA query_only = ON");
   } catch (const SQLite::Exception& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// <results>/results.sqlite. Its schema is in schema.cpp and docs/database.md. Workers never open it.
+// <results>/results.sqlite. Its schema is in schema.h and docs/database.md. Workers never open it.
 
 #include <filesystem>
 #include <memory>
@@ -21,9 +21,9 @@ class Database {
  public:
   enum class Access { read, write };
 
-  /// Writing creates the folder and the schema. Reading changes nothing, and a missing database reads as
-  /// empty. Throws InputError on a file that is no kdlab database or is from a newer kdlab, leaving it
-  /// untouched.
+  /// Writing creates the folder and the schema. Reading changes nothing but to migrate an older
+  /// database, and a missing one reads as empty. Throws InputError on a file that is no kdlab database or is
+  /// from a newer kdlab, leaving it untouched.
   explicit Database(std::filesystem::path results, Access access = Access::read);
   ~Database();
 
@@ -46,17 +46,16 @@ class Database {
 
   // The rest take a run's whole id.
 
-  /// Its resolved config, key by key, in the order of the keys' names.
+  /// Its resolved config, key by key, in the order of the keys' names. A key that is newer than the
+  /// run has its default.
   std::vector<Setting> settings(const std::string& run) const;
   /// The same as a TOML file.
   std::string config_text(const std::string& run) const;
-  /// The entity labeller, then any relation labeller, with their curves.
+  /// Its labellers in the order in which they are applied, with their curves.
   std::vector<LabellerRecord> labellers(const std::string& run) const;
-  /// Counts per sentence and label. `sentence` indexes the scored sentences, as sentences() gives them.
-  ScenarioScore counts(const std::string& run, const std::string& split, int scenario) const;
-  ScoredSentences sentences(const std::string& run, const std::string& split, int scenario) const;
-  /// The sentences that a Score's `gold_hash` stands for.
-  Sentences gold(const std::string& hash) const;
+  CountRows counts(const std::string& run, const std::string& split, const Metric& metric) const;
+  /// Without documents if it has no such answer.
+  Predictions predictions(const std::string& run, const std::string& split, Task task) const;
 
   /// Stores all that is in a run's folder, replacing what was known of the run, and returns it.
   /// The status is `finished` if the folder holds a whole result, `diverged` if one of its labellers did,

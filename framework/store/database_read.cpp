@@ -1,10 +1,12 @@
+#include <algorithm>
 #include <cmath>
 #include <format>
+#include <map>
 
 #include "datasets/io/input_error.h"
+#include "framework/store/answer_rows.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
-#include "framework/store/scenario_file.h"
 #include "framework/store/statement.h"
 
 namespace kdlab {
@@ -49,7 +51,9 @@ Run run_in(Row row) {
           .machine = row.text(),
           .device = row.text(),
           .precision = row.text(),
-          .threads = row.integer()};
+          .threads = row.integer(),
+          .official_layout = row.integer() != 0,
+          .trained_on_develop = row.integer() != 0};
 }
 
 /// The runs that meet an SQL condition on the values, or all if it is empty.
@@ -57,31 +61,42 @@ template <class... Values>
 std::vector<Run> select_runs(SQLite::Database& sql, const std::filesystem::path& results,
                              const std::string& condition, const Values&... values) {
   std::vector<Run> runs;
-  std::unordered_map<std::string, size_t> places;
+  std::unordered_map<std::string, size_t> positions;
   const bool all = condition.empty();
   SQLite::Transaction snapshot(sql);
   auto query = statement(sql, "SELECT * FROM runs" + (all ? "" : " WHERE " + condition) + " ORDER BY rowid",
                          values...);
   while (query.executeStep()) {
     runs.push_back(run_in(Row(query)));
-    places.emplace(runs.back().id, runs.size() - 1);
+    positions.emplace(runs.back().id, runs.size() - 1);
   }
   const std::string of_them = all ? "" : " WHERE run IN (SELECT id FROM runs WHERE " + condition + ")";
-  auto totals =
-      statement(sql, "SELECT * FROM totals" + of_them + " ORDER BY run, split, scenario", values...);
-  for (auto place = places.end(); totals.executeStep();) {
+  auto totals = statement(sql, "SELECT * FROM metric_totals" + of_them + " ORDER BY run", values...);
+  for (auto position = positions.end(); totals.executeStep();) {
     Row row(totals);
     const std::string id = row.text();
-    if (place == places.end() || place->first != id) place = places.find(id);
-    if (place == places.end()) continue;  // its run was deleted with plain SQL
-    runs[place->second].scores.push_back({row.text(), row.integer(), row.text(), row.counts()});
+    if (position == positions.end() || position->first != id) position = positions.find(id);
+    if (position == positions.end()) continue;  // its run was deleted with plain SQL
+    Score score{row.text(), find_metric(row.text()), row.text(), row.counts(), row.real()};
+    score.counts.mislabelled = score.counts.incorrect;
+    if (score.metric != nullptr) runs[position->second].scores.push_back(std::move(score));
   }
   snapshot.commit();
   for (Run& run : runs) {
+    std::ranges::sort(run.scores, {}, [](const Score& score) { return std::tie(score.split, score.metric); });
     if (run.status != Status::running && run.status != Status::interrupted) continue;
     run.status = is_running(run_folder(results, run.id)) ? Status::running : Status::interrupted;
   }
   return runs;
+}
+
+const std::map<std::string, std::string>& default_settings() {
+  static const auto defaults = [] {
+    std::map<std::string, std::string> values;
+    for (const auto& [key, value] : settings_of({})) values[key] = value;
+    return values;
+  }();
+  return defaults;
 }
 
 }  // namespace
@@ -130,18 +145,20 @@ std::unordered_map<std::string, Status> Database::recorded_statuses() const {
 std::unordered_map<std::string, std::string> Database::values_of(const std::string& key) const {
   std::unordered_map<std::string, std::string> values;
   auto query =
-      statement(*sql_, "SELECT run, value FROM runs CROSS JOIN settings ON run = id AND key = ?", key);
+      statement(*sql_, "SELECT id, ifnull(value, ?) FROM runs LEFT JOIN settings ON run = id AND key = ?",
+                default_settings().contains(key) ? default_settings().at(key) : "", key);
   while (query.executeStep()) values.emplace(query.getColumn(0).getString(), query.getColumn(1).getString());
   return values;
 }
 
 std::vector<Setting> Database::settings(const std::string& run) const {
+  std::map<std::string, std::string> values = default_settings();
+  for (auto query = statement(*sql_, "SELECT key, value FROM settings WHERE run = ?", run);
+       query.executeStep();)
+    values[query.getColumn(0).getString()] = query.getColumn(1).getString();
   std::vector<Setting> settings;
-  auto query = statement(*sql_, "SELECT key, value FROM settings WHERE run = ? ORDER BY key", run);
-  while (query.executeStep()) {
-    Row row(query);
-    settings.push_back({row.text(), row.text()});
-  }
+  settings.reserve(values.size());
+  for (auto& [key, value] : values) settings.push_back({key, std::move(value)});
   return settings;
 }
 
@@ -181,47 +198,23 @@ std::vector<LabellerRecord> Database::labellers(const std::string& run) const {
   return records;
 }
 
-ScenarioScore Database::counts(const std::string& run, const std::string& split, int scenario) const {
-  ScenarioScore score;
+CountRows Database::counts(const std::string& run, const std::string& split, const Metric& metric) const {
+  CountRows rows;
   auto query = statement(*sql_,
                          "SELECT sentence, task = 'relations', label, correct, incorrect, partial, spurious, "
-                         "missing, exact FROM counts WHERE run = ? AND split = ? AND scenario = ? "
-                         "ORDER BY sentence, task, label",
-                         run, split, scenario);
+                         "missing, exact, mislabelled FROM metric_counts "
+                         "WHERE run = ? AND split = ? AND metric = ? ORDER BY sentence, task, label",
+                         run, split, std::string(metric.name));
   while (query.executeStep()) {
     Row row(query);
-    score.rows.push_back({row.integer(), row.integer() != 0, row.text(), row.counts()});
-    (score.rows.back().relation ? score.relations : score.entities) += score.rows.back().counts;
+    rows.push_back({row.integer(), row.integer() != 0, row.text(), row.counts()});
+    rows.back().counts.mislabelled = row.integer();
   }
-  return score;
+  return rows;
 }
 
-ScoredSentences Database::sentences(const std::string& run, const std::string& split, int scenario) const {
-  ScoredSentences scored;
-  auto hash = statement(*sql_, "SELECT gold_hash FROM totals WHERE run = ? AND split = ? AND scenario = ?",
-                        run, split, scenario);
-  if (!hash.executeStep()) return scored;
-  // While `hash` stands on its row, the other two queries see the same state of the database.
-  scored.gold = gold(Row(hash).text());
-  auto query = statement(*sql_,
-                         "SELECT json FROM predictions WHERE run = ? AND split = ? AND scenario = ? "
-                         "ORDER BY sentence",
-                         run, split, scenario);
-  while (query.executeStep()) {
-    const Sentence& gold = scored.gold.at(scored.predicted.size());
-    Sentence& predicted = scored.predicted.emplace_back(stored_sentence(Row(query).text()));
-    predicted.text = gold.text;
-    predicted.source = gold.source;
-    predicted.language = gold.language;
-  }
-  return scored;
-}
-
-Sentences Database::gold(const std::string& hash) const {
-  Sentences sentences;
-  auto query = statement(*sql_, "SELECT json FROM gold WHERE gold_hash = ? ORDER BY sentence", hash);
-  while (query.executeStep()) sentences.push_back(stored_sentence(Row(query).text()));
-  return sentences;
+Predictions Database::predictions(const std::string& run, const std::string& split, Task task) const {
+  return select_predictions(*sql_, run, split, task);
 }
 
 }  // namespace kdlab

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <format>
 
+#include "framework/store/answer_rows.h"
 #include "framework/store/database.h"
+#include "framework/store/predictions_file.h"
 #include "framework/store/run_folder.h"
-#include "framework/store/scenario_file.h"
-#include "framework/store/statement.h"
 
 namespace kdlab {
 namespace {
@@ -17,24 +17,26 @@ struct FolderContents {
   RunInfo info;
   std::vector<LabellerRecord> labellers;
   double seconds = 0;
-  std::vector<ScenarioFile> scenarios;
+  std::vector<Predictions> answers;
 };
 
 void store_run(SQLite::Database& sql, const FolderContents& run, Status status, const std::string& message) {
   const RunRequest& request = run.request;
-  // Deleting the row takes the run's other rows with it. The new one keeps its place and date.
+  // Deleting the row takes the run's other rows with it. The new one keeps its position and date.
   auto old = statement(sql, "DELETE FROM runs WHERE id = ? RETURNING rowid, created", run.id);
   auto insert = statement(
       sql,
       "INSERT INTO runs (id, name, group_id, seed, sweep, trial, status, message, seconds, corpus, "
       "data_hash, "
-      "encoder_commit, version, machine, device, precision, threads, rowid, created) VALUES (?, ?, ?, ?, "
-      "nullif(?, ''), nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, :rowid, ifnull(:created, "
-      "CURRENT_TIMESTAMP))",
+      "encoder_commit, version, machine, device, precision, threads, official_layout, trained_on_develop, "
+      "rowid, created) VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?, "
+      ":rowid, ifnull(:created, CURRENT_TIMESTAMP))",
       run.id, request.config.name, run.group, request.config.seed, request.sweep, request.trial.value_or(-1),
       status_name(status), message, run.seconds, request.config.data.corpus, request.inputs.data_hash,
       request.inputs.encoder_commit, run.info.version, run.info.machine, run.info.device, run.info.precision,
-      run.info.threads);
+      run.info.threads, !run.answers.empty() && run.answers.front().set.official_layout,
+      request.config.train_on_develop);
   while (old.executeStep()) {
     insert.bind(":rowid", old.getColumn(0).getInt64());
     insert.bind(":created", old.getColumn(1).getString());
@@ -57,26 +59,6 @@ void store_labeller(SQLite::Database& sql, const std::string& run, const Labelle
     execute(insert, run, r.task, p.step, p.loss, p.precision, p.recall, p.f1);
 }
 
-void store_scenario(SQLite::Database& sql, const std::string& run, const ScenarioFile& file) {
-  Counts total;
-  for (const LabelCounts& row : file.counts) total += row.counts;
-  statement(sql, "INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", run, file.split, file.scenario,
-            file.gold_hash, total.correct, total.incorrect, total.partial, total.spurious, total.missing,
-            total.exact)
-      .exec();
-  auto counts = statement(sql, "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  for (const auto& [sentence, relation, label, c] : file.counts) {
-    execute(counts, run, file.split, file.scenario, sentence, relation ? "relations" : "entities", label,
-            c.correct, c.incorrect, c.partial, c.spurious, c.missing, c.exact);
-  }
-  auto gold = statement(sql, "INSERT OR IGNORE INTO gold VALUES (?, ?, ?)");
-  auto predictions = statement(sql, "INSERT INTO predictions VALUES (?, ?, ?, ?, ?)");
-  for (int i = 0; i < file.gold.size(); ++i) {
-    execute(gold, file.gold_hash, i, file.gold[i]);
-    execute(predictions, run, file.split, file.scenario, i, file.predicted.at(i));
-  }
-}
-
 }  // namespace
 
 Run Database::record(const std::filesystem::path& run_folder, Status otherwise, const std::string& message) {
@@ -92,9 +74,9 @@ Run Database::record(const std::filesystem::path& run_folder, Status otherwise, 
   const std::vector<Run> known = find(contents.id);
   if (!known.empty() && !known[0].scores.empty() && !contents.info.finished && !contents.request.fresh) {
     // A further pass that was cut short leaves the scores of the finished one.
-    contents.scenarios = read_scenario_files(run_folder);
-    std::erase_if(contents.scenarios, [&](const ScenarioFile& file) {
-      return known[0].score(file.split, file.scenario) == nullptr;
+    contents.answers = read_predictions(run_folder);
+    std::erase_if(contents.answers, [&](const Predictions& answer) {
+      return std::ranges::count(known[0].scores, answer.set.split, &Score::split) == 0;
     });
   }
   if (contents.info.finished) {
@@ -104,18 +86,22 @@ Run Database::record(const std::filesystem::path& run_folder, Status otherwise, 
       return known[0];
     status = Status::finished;
     reason.clear();
-    contents.scenarios = read_scenario_files(run_folder);
+    contents.answers = read_predictions(run_folder);
   } else if (diverged != contents.labellers.end() && otherwise != Status::running) {
     status = Status::diverged;
     reason = std::format("training of the {} diverged; try a lower {}.learning_rate", diverged->task,
                          diverged->task);
   }
+  std::vector<CountedScore> scores;
+  for (const Predictions& answer : contents.answers)
+    std::ranges::move(score_predictions(answer), std::back_inserter(scores));
   try {
     SQLite::Transaction transaction(*sql_, SQLite::TransactionBehavior::IMMEDIATE);
     store_run(*sql_, contents, status, reason);
     store_config(*sql_, contents.id, contents.request.config);
     for (const LabellerRecord& labeller : contents.labellers) store_labeller(*sql_, contents.id, labeller);
-    for (const ScenarioFile& file : contents.scenarios) store_scenario(*sql_, contents.id, file);
+    for (const Predictions& answer : contents.answers) insert_predictions(*sql_, contents.id, answer);
+    insert_scores(*sql_, contents.id, scores);
     transaction.commit();
   } catch (const SQLite::Exception& error) {
     throw std::runtime_error(
@@ -128,7 +114,7 @@ void Database::forget(const std::vector<std::string>& runs) {
   SQLite::Transaction transaction(*sql_, SQLite::TransactionBehavior::IMMEDIATE);
   auto remove = statement(*sql_, "DELETE FROM runs WHERE id = ?");
   for (const std::string& run : runs) execute(remove, run);
-  sql_->exec("DELETE FROM gold WHERE gold_hash NOT IN (SELECT gold_hash FROM totals)");
+  sql_->exec("DELETE FROM gold WHERE gold_hash NOT IN (SELECT gold_hash FROM answers)");
   transaction.commit();
 }
 

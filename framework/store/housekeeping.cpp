@@ -54,9 +54,9 @@ bool claim_if_free(std::list<Claim>& held, const fs::path& folder) {
 /// A claimed folder goes in one step, so that whoever waits for it never sees a part of it.
 /// It stays beside the others, since a full disk may have no room for a new folder.
 void mark_as_trash(const fs::path& folder) {
-  const fs::path place = fs::path(folder) += trash_extension;
-  fs::remove_all(place);
-  fs::rename(folder, place);
+  const fs::path trash = fs::path(folder) += trash_extension;
+  fs::remove_all(trash);
+  fs::rename(folder, trash);
 }
 
 void empty_trash(const fs::path& results) {

@@ -3,7 +3,7 @@
 // A trained labeller lives in <results>/labellers/<id>/ and is shared by every run that needs it:
 //   record.json        its LabellerRecord
 //   model/             the selected checkpoint
-//   last.safetensors   the place to resume from, removed when training ends
+//   last.safetensors   the checkpoint to resume from, removed when training ends
 
 #include <filesystem>
 #include <optional>

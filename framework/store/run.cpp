@@ -23,9 +23,9 @@ Status status_named(std::string_view name) {
   throw InputError(std::format("unknown status '{}'; a status is one of {}", name, known));
 }
 
-const Score* Run::score(std::string_view split, int scenario) const {
-  const auto found = std::ranges::find_if(
-      scores, [&](const Score& s) { return s.split == split && s.scenario == scenario; });
+const Score* Run::score(std::string_view split, const Metric& metric) const {
+  const auto found =
+      std::ranges::find_if(scores, [&](const Score& s) { return s.split == split && s.metric == &metric; });
   return found == scores.end() ? nullptr : &*found;
 }
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "metrics/challenge.h"
+#include "metrics/score.h"
 
 namespace kdlab {
 
@@ -17,15 +17,6 @@ enum class Status { running, finished, interrupted, failed, diverged, pruned };
 const char* status_name(Status status);
 /// Throws InputError on any other name.
 Status status_named(std::string_view name);
-
-/// One scenario's totals.
-struct Score {
-  std::string split;  // "develop" or "testing"
-  int scenario = 1;
-  std::string
-      gold_hash;  // hash_sentences() of the scored gold sentences: equal hashes make scores comparable
-  Counts counts;
-};
 
 struct Run {
   std::string id;  // also its folder's name
@@ -46,16 +37,14 @@ struct Run {
   std::string device;
   std::string precision;
   int threads = 0;
-  std::vector<Score> scores;  // by split, then scenario; empty until it has finished once
+  bool official_layout = false;     // of its corpus; known once it has scores
+  bool trained_on_develop = false;  // so that its develop scores say nothing
+  std::vector<Score> scores;        // by split, then metric; empty until it has finished once
 
   /// Null if it has no such score.
-  const Score* score(std::string_view split, int scenario) const;
-};
-
-/// The scored sentences of one scenario, those that the challenge skips left out.
-struct ScoredSentences {
-  Sentences gold;
-  Sentences predicted;  // one per gold sentence
+  const Score* score(std::string_view split, const Metric& metric) const;
+  /// Whether tables, rankings and comparisons take this score of its.
+  bool is_held_out(const Score& score) const { return !trained_on_develop || score.split != "develop"; }
 };
 
 }  // namespace kdlab

@@ -14,10 +14,20 @@ namespace kdlab {
 
 namespace fs = std::filesystem;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInputs, data_hash, encoder_commit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRequest, develop_only, submission, fresh, inputs, sweep)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunInfo, data_hash, encoder_commit, device, precision, threads, labellers,
-                                   prediction_seconds, finished, machine, version)
+/// This is hashed into ids, so a member that is empty and was not there from the start is left out.
+void to_json(nlohmann::json& json, const RunInputs& inputs) {
+  json = {{"data_hash", inputs.data_hash}, {"encoder_commit", inputs.encoder_commit}};
+  if (!inputs.reading.empty()) json["reading"] = inputs.reading;
+}
+
+void from_json(const nlohmann::json& json, RunInputs& inputs) {
+  inputs = {json.at("data_hash"), json.at("encoder_commit"), json.value("reading", "")};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRequest, develop_only, submission, fresh, inputs, sweep)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunInfo, data_hash, encoder_commit, device, precision,
+                                                threads, labellers, prediction_seconds, finished, machine,
+                                                version, sentence_rules)
 
 namespace {
 
@@ -73,8 +83,19 @@ std::string short_hash(const std::string& text) { return sha256(text).substr(0, 
 }  // namespace
 
 RunInputs fetch_inputs(const Config& config) {
-  RunInputs inputs{.data_hash = load_corpus(fetch_corpus(config.data), config.data).hash};
-  if (needs_encoder(config)) inputs.encoder_commit = fetch_encoder(config.encoder).commit;
+  const Corpus corpus = load_corpus(fetch_corpus(config.data), config.data);
+  return inputs_of(config, corpus, needs_encoder(config) ? fetch_encoder(config.encoder).commit : "");
+}
+
+RunInputs inputs_of(const Config& config, const Corpus& corpus, const std::string& encoder_commit) {
+  RunInputs inputs{corpus.hash, encoder_commit};
+  std::vector<const Documents*> scored;
+  for (const EvaluationSet& set : corpus.sets) {
+    if (set.task == Task::entities) scored.push_back(&set.gold);
+  }
+  const Documents training = training_documents(config, corpus);
+  for (const ModelConfig& model : models_of(config))
+    inputs.reading += reading_signature(model, training, scored).substr(0, 16);
   return inputs;
 }
 

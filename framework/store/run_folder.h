@@ -3,24 +3,15 @@
 // The worker writes only into <results>/runs/<run>/, and kdlab records what it finds there in the database:
 //   config.toml, request.json   its RunRequest
 //   info.json                   its RunInfo
-//   scores/                     each scenario's scored sentences and counts
+//   scores/                     the scored gold and its predictions, for each split and task
 //   submission/                 its predictions in the challenge's layout
-//
-// To carry out a run:
-//   request.inputs = fetch_inputs(request.config);
-//   const auto folder = run_folder(results, request);
-//   const Claim claim(folder);
-//   if (prepare_run(folder, request)) {
-//     database.record(folder, Status::running);
-//     ... start `kdlab-worker run FOLDER` and wait for it ...
-//   }
-//   const Run run = database.record(folder, Status::failed, "why, should it not have finished");
 
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "datasets/corpus.h"
 #include "framework/config/config.h"
 #include "framework/store/claim.h"
 #include "framework/store/labeller_folder.h"
@@ -31,6 +22,7 @@ namespace kdlab {
 struct RunInputs {
   std::string data_hash;
   std::string encoder_commit;  // empty if it needs no encoder
+  std::string reading;         // its models' reading_signature(); most often empty
   bool operator==(const RunInputs&) const = default;
 };
 
@@ -52,15 +44,19 @@ struct RunInfo {
   std::string device;
   std::string precision;
   int threads = 0;
-  std::vector<std::string> labellers;  // ids: the entity labeller, then any relation labeller
+  std::vector<std::string> labellers;  // ids, in the order in which they are applied
   double prediction_seconds = 0;       // of this attempt
   bool finished = false;
   std::string machine;  // this and the version are filled in by write_run_info()
   std::string version;
+  SentenceRules sentence_rules;  // that its training data taught; version 1 has none
 };
 
 /// Reads the corpus and finds the encoder, downloading what is missing, so that a worker needs no network.
 RunInputs fetch_inputs(const Config& config);
+
+/// The same for a corpus and an encoder that are at hand.
+RunInputs inputs_of(const Config& config, const Corpus& corpus, const std::string& encoder_commit);
 
 /// The same for the runs that differ only by seed, and different once the config, data or encoder changes.
 std::string run_group(const RunRequest& request);
@@ -99,10 +95,5 @@ std::vector<LabellerRecord> read_run_labellers(const std::filesystem::path& run_
 double read_run_seconds(const std::filesystem::path& run_folder);
 
 std::filesystem::path submission_folder(const std::filesystem::path& run_folder);
-
-/// Scores one scenario, and writes its submission files and counts. `predicted` has one sentence per gold
-/// one.
-void write_scenario(const std::filesystem::path& run_folder, const Scenario& scenario,
-                    const Sentences& predicted);
 
 }  // namespace kdlab

@@ -19,16 +19,16 @@ std::string json_string(const std::string& text) {
 std::string run_json(const Run& run, const std::filesystem::path& results) {
   std::string line = std::format(
       R"({{"run":"{}","name":{},"group":"{}","seed":{},"sweep":{},"trial":{},"status":"{}","message":{},)"
-      R"("created":"{}","seconds":{},"submission":{},"scores":{{)",
+      R"("created":"{}","seconds":{},"submission":{},"trained_on_develop":{},"scores":{{)",
       run.id, json_string(run.name), run.group, run.seed, run.sweep.empty() ? "null" : json_string(run.sweep),
       run.trial ? std::to_string(*run.trial) : "null", status_name(run.status), json_string(run.message),
-      run.created, run.seconds, json_string(submission_folder(run_folder(results, run.id))));
+      run.created, run.seconds, json_string(submission_folder(run_folder(results, run.id))),
+      run.trained_on_develop);
   std::string_view split;
   for (const Score& score : run.scores) {
     line += score.split == split ? "," : std::format(R"({}"{}":{{)", split.empty() ? "" : "},", score.split);
     split = score.split;
-    line += std::format(R"("scenario{}":{{"precision":{},"recall":{},"f1":{}}})", score.scenario,
-                        score.counts.precision(), score.counts.recall(), score.counts.f1());
+    line += json_member(score);
   }
   return line + (split.empty() ? "}}" : "}}}");
 }

@@ -5,7 +5,7 @@
 namespace kdlab {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JournalEntry, values, abandoned)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Journal, scenario, keys, trials, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Journal, objective, keys, trials, seconds)
 
 namespace {
 
@@ -19,15 +19,14 @@ std::filesystem::path sweep_folder(const std::filesystem::path& results, const s
 
 std::optional<Journal> read_journal(const std::filesystem::path& folder) {
   if (!exists(folder / journal_file)) return std::nullopt;
-  return read_json_file<Journal>(folder / journal_file);
+  auto journal = read_json_file<Journal>(folder / journal_file);
+  if (read_json_file<int>(folder / journal_file, "format") == 1)
+    journal.objective = std::format("scenario{}", read_json_file<int>(folder / journal_file, "scenario"));
+  return journal;
 }
 
 void write_journal(const std::filesystem::path& folder, const Journal& journal) {
   write_json_file(folder / journal_file, journal);
-}
-
-int sweep_objective(const std::filesystem::path& results, const std::string& sweep) {
-  return read_journal(sweep_folder(results, sweep)).value_or(Journal()).scenario;
 }
 
 }  // namespace kdlab

@@ -16,10 +16,10 @@ struct JournalEntry {
 };
 
 struct Journal {
-  int scenario = 1;                  // of the objective
-  std::vector<std::string> keys;     // of the values
-  std::vector<JournalEntry> trials;  // trial N is at index N - 1
-  double seconds = 0;                // how long the sweep has been running, summed over restarts
+  std::string objective = "scenario1";  // a metric's name
+  std::vector<std::string> keys;        // of the values
+  std::vector<JournalEntry> trials;     // trial N is at index N - 1
+  double seconds = 0;                   // how long the sweep has been running, summed over restarts
 };
 
 std::filesystem::path sweep_folder(const std::filesystem::path& results, const std::string& sweep);
@@ -27,8 +27,5 @@ std::filesystem::path sweep_folder(const std::filesystem::path& results, const s
 /// None if the sweep is new. Throws InputError if the file is damaged or from a newer kdlab.
 std::optional<Journal> read_journal(const std::filesystem::path& folder);
 void write_journal(const std::filesystem::path& folder, const Journal& journal);
-
-/// The develop scenario whose F1 ranks the trials of a Run's `sweep`.
-int sweep_objective(const std::filesystem::path& results, const std::string& sweep);
 
 }  // namespace kdlab

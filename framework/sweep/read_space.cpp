@@ -5,7 +5,6 @@
 
 #include "framework/config/experiment.h"
 #include "framework/config/keys.h"
-#include "framework/config/table_reader.h"
 
 namespace kdlab {
 namespace {
@@ -26,9 +25,7 @@ class SpaceReader {
                  std::ranges::any_of(keys_, [&](auto& k) { return k.name.starts_with(name + '.'); })) {
         add(*node.as_table(), name + '.', space);
       } else {
-        std::vector<std::string> names(keys_.size());
-        std::ranges::transform(keys_, names.begin(), &Key::name);
-        refuse(node, std::format("unknown key {}; the nearest is {}", name, nearest(name, names)));
+        refuse_unknown_key(node, name, names_of(keys_));
       }
     }
   }
@@ -55,17 +52,15 @@ class SpaceReader {
   }
 
   SweepParameter range(const Key& key, const toml::table& table) const {
-    if (is_text(key) || std::holds_alternative<bool*>(key.member)) {
+    if (!is_number(key)) {
       refuse(table, key.name + " is no number, and so needs a list of choices");
     }
     SweepParameter parameter{.key = key.name, .integer = !std::holds_alternative<double*>(key.member)};
     int points = 0;
-    TableReader reader(table, key.name);
-    const toml::node* low = reader.find("low");
-    const toml::node* high = reader.find("high");
-    reader.read("log", parameter.log);
-    reader.read("points", points, 2, 1000);
-    reader.refuse_leftovers();
+    read_keys(table, key.name, {{"log", &parameter.log}, {"points", &points, between(2, 1000)}},
+              {"low", "high"});
+    const toml::node* low = table.get("low");
+    const toml::node* high = table.get("high");
     if (!low || !high) refuse(table, "the range of " + key.name + " needs both low and high");
     parameter.low = std::strtod(checked_value(key, *low).c_str(), nullptr);
     parameter.high = std::strtod(checked_value(key, *high).c_str(), nullptr);
@@ -87,7 +82,7 @@ class SpaceReader {
       if (node.as_string()->get() != "sample" && exists(beside))
         text = toml_text(toml::value(absolute(beside).string()));
     }
-    Config config = with_overrides(base_, {key.name + '=' + text}, place_of(node));
+    Config config = with_overrides(base_, {key.name + '=' + text}, location_of(node));
     const std::string value = value_of(keys_of(config)[&key - keys_.data()]);
     return is_text(key) ? toml_text(toml::value(value)) : value;
   }

@@ -6,7 +6,7 @@
 #include "datasets/io/input_error.h"
 #include "framework/launch/run_pool.h"
 #include "framework/sweep/journal.h"
-#include "framework/sweep/referee.h"
+#include "framework/sweep/pruning_monitor.h"
 
 namespace kdlab {
 namespace {
@@ -23,18 +23,18 @@ class Sweep {
         progress_(progress),
         database_(results, Database::Access::write),
         pool_(database_, launcher),
-        referee_(config_, results),
+        monitor_(config_, plan.objective(), results),
         folder_(sweep_folder(results, plan.id())),
         journal_(read_journal(folder_).value_or(Journal())),
         earlier_seconds_(journal_.seconds) {
-    journal_.scenario = config_.scenario;
+    journal_.objective = plan.objective().name;
     journal_.keys = keys_of(config_.space);
   }
 
   std::vector<Trial> run() {
     for (fill_slots(); pool_.size() > 0; fill_slots()) {
       for (const Run& run : pool_.poll()) take(run);
-      for (const auto& [number, reason] : referee_.laggards(trials_)) abandon(trials_[number - 1], reason);
+      for (const auto& [number, reason] : monitor_.laggards(trials_)) abandon(trials_[number - 1], reason);
     }
     save();
     return trials_;
@@ -83,10 +83,9 @@ class Sweep {
     progress_ << '\n';
     try {
       for (const RunRequest& request : plan_.requests(trial.number, trial.values)) {
-        const std::string id = run_folder(database_.results(), request).filename();
+        const std::string id = pool_.add(request);
         trial_of_[id] = trial.number;
         trial.runs.push_back(id);
-        pool_.add(id, request);
         if (!entry.abandoned.empty()) pool_.abandon(id, entry.abandoned);
       }
     } catch (const InputError& error) {
@@ -105,7 +104,7 @@ class Sweep {
       if (!ended_.contains(id)) return;
       runs.push_back(ended_.at(id));
     }
-    conclude(trial, runs, config_.scenario);
+    conclude(trial, runs, plan_.objective());
     announce(trial);
   }
 
@@ -129,7 +128,7 @@ class Sweep {
   std::ostream& progress_;
   Database database_;
   RunPool pool_;
-  Referee referee_;
+  PruningMonitor monitor_;
   std::filesystem::path folder_;
   Journal journal_;
   double earlier_seconds_;

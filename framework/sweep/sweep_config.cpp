@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "datasets/io/input_error.h"
-#include "framework/config/table_reader.h"
+#include "framework/config/key.h"
 #include "framework/sweep/read_space.h"
+#include "metrics/metric.h"
 
 namespace kdlab {
 
@@ -15,22 +16,22 @@ SweepConfig load_sweep_config(const std::filesystem::path& config,
     if (!holds) throw InputError(sweep.experiment.file.string() + ": " + fault);
   };
   const toml::table table = load_table(config, "sweep", overrides);
-  TableReader reader(table, "sweep");
-  std::string objective = "scenario1";
-  reader.read("objective", objective, {"scenario1", "scenario2", "scenario3"});
-  sweep.scenario = objective.back() - '0';
-  reader.read("trials", sweep.trials, 0);
-  reader.read("minutes", sweep.minutes, 0, 1'000'000);
-  reader.read("sampler", sweep.sampler.method, {"grid", "random", "tpe"});
-  reader.read("seed", sweep.sampler.seed, 0);
-  reader.read("random_trials", sweep.sampler.random_trials, 1);
-  reader.read("pruner", sweep.pruner.method, {"none", "median", "halving"});
-  reader.read("prune_after", sweep.pruner.after, 0.001, 1);
-  reader.read("prune_peers", sweep.pruner.peers, 1);
-  reader.read("reduction", sweep.pruner.reduction, 2, 100);
-  const toml::node* parameters = reader.find("parameters");
-  reader.refuse_leftovers();
+  Rule metrics;
+  for (const Metric& metric : all_metrics()) metrics.choices.emplace_back(metric.name);
+  read_keys(table, "sweep",
+            {{"objective", &sweep.objective, metrics},
+             {"trials", &sweep.trials, at_least(0)},
+             {"minutes", &sweep.minutes, between(0, 1'000'000)},
+             {"sampler", &sweep.sampler.method, one_of({"grid", "random", "tpe"})},
+             {"seed", &sweep.sampler.seed, at_least(0)},
+             {"random_trials", &sweep.sampler.random_trials, at_least(1)},
+             {"pruner", &sweep.pruner.method, one_of({"none", "median", "halving"})},
+             {"prune_after", &sweep.pruner.after, between(0.001, 1)},
+             {"prune_peers", &sweep.pruner.peers, at_least(1)},
+             {"reduction", &sweep.pruner.reduction, between(2, 100)}},
+            {"parameters"});
 
+  const toml::node* parameters = table.get("parameters");
   if (parameters && !parameters->is_table()) refuse(*parameters, "sweep.parameters must be a table");
   const Config& base = sweep.experiment.config;
   if (parameters) sweep.space = read_space(*parameters->as_table(), base, sweep.sampler.method == "grid");

@@ -12,8 +12,9 @@ struct SweepConfig {
   Space space;            // by key
   SamplerConfig sampler;
   PrunerConfig pruner;
-  int scenario = 1;  // the objective is its develop F1
-  int trials = 0;    // the budgets; 0 for none
+  std::string
+      objective;   // the metric whose develop F1 is maximised; empty for the one that the corpus leads with
+  int trials = 0;  // the budgets; 0 for none
   double minutes = 0;
 };
 

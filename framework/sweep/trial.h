@@ -22,7 +22,7 @@ struct Trial {
   std::optional<double> score() const;
 };
 
-/// Gives a trial the status and scores that follow from its runs, which have all ended.
-void conclude(Trial& trial, const std::vector<Run>& runs, int scenario);
+/// Gives a trial the status and scores that follow from its runs.
+void conclude(Trial& trial, const std::vector<Run>& runs, const Metric& objective);
 
 }  // namespace kdlab

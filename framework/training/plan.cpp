@@ -1,5 +1,6 @@
 #include "framework/training/plan.h"
 
+#include <algorithm>
 #include <format>
 #include <set>
 #include <utility>
@@ -11,24 +12,61 @@ namespace kdlab {
 namespace {
 
 template <class Annotation>
-std::vector<std::string> types_in(const Sentences& sentences,
-                                  std::vector<Annotation> Sentence::* annotations) {
+std::vector<std::string> types_in(const Documents& sentences,
+                                  std::vector<Annotation> Document::* annotations) {
   std::set<std::string> types;
-  for (const Sentence& sentence : sentences) {
+  for (const Document& sentence : sentences) {
     for (const Annotation& annotation : sentence.*annotations) types.insert(annotation.label);
   }
   return {types.begin(), types.end()};
 }
 
-std::string labeller_id(const TrainingJob& job, const Compute& compute) {
-  std::string key = std::format("{}\n{}\n{}\n{}\n", results_version, job.record.task, job.card.labeller,
-                                hash_sentences(job.training));
-  if (job.card.labeller != "dictionary") {
-    key += std::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", training_signature(job.config), job.card.keep_unrelated,
-                       job.card.per_head_layers, job.seed, precision_name(compute.training), job.start.commit,
-                       hash_sentences(job.develop));
+/// What is left at its default adds nothing, so that a new setting changes no stored labeller's id.
+std::string labeller_id(const TrainingJob& job, const ModelConfig& model, const Compute& compute) {
+  std::string key = std::format("{}\n{}\n{}\n{}\n", results_version, model.task, model.labeller,
+                                hash_documents(job.training));
+  if (!needs_encoder(model)) return sha256(key).substr(0, 16);
+  HeadSettings others = model.head;
+  const auto take = [&](const char* name, double otherwise) {
+    const auto entry = others.extract(name);
+    return entry ? entry.mapped() : otherwise;
+  };
+  key += std::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", training_signature(job.config), take("keep_unrelated", 1),
+                     take("per_head_layers", 0), job.seed, precision_name(compute.training), job.start.commit,
+                     hash_documents(job.develop));
+  for (const auto& [name, value] : others) key += std::format("\n{}={}", name, value);
+  for (const std::string& label : job.card.symmetric) key += "\nsymmetric " + label;
+  if (!compute.device.is_cpu()) key += "\ncuda";
+  return sha256(key + reading_signature(model, job.training, {&job.develop})).substr(0, 16);
+}
+
+TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const Corpus& corpus,
+                          const EncoderFiles& start, const Compute& compute) {
+  TrainingJob job{.record = {.task = model.task, .labeller = model.labeller},
+                  .card = {.labeller = model.labeller, .words = model.training.words, .settings = model.head},
+                  .start = start,
+                  .config = model.training,
+                  .seed = config.seed,
+                  .develop = corpus.develop,
+                  .checkpoint_seconds = config.compute.checkpoint_seconds};
+  std::set<std::u32string> seen;
+  for (Document& sentence : split_sentences(training_documents(config, corpus))) {
+    if (!model.training.drop_repeats || seen.insert(sentence.text).second)
+      job.training.push_back(std::move(sentence));
   }
-  return sha256(key).substr(0, 16);
+  const bool finds_relations = own_task(model.task) == Task::relations;
+  if (finds_relations) {
+    job.card.symmetric = config.data.symmetric;
+    for (Document& document : job.develop) document = with_whole_entities(std::move(document));
+  }
+  job.record.id = labeller_id(job, model, compute);
+
+  for (Document& sentence : job.training)
+    std::erase_if(sentence.relations, std::mem_fn(&Relation::leaves_document));
+  job.card.types = types_in(job.training, &Document::entities);
+  if (finds_relations)
+    job.card.entity_types = std::exchange(job.card.types, types_in(job.training, &Document::relations));
+  return job;
 }
 
 }  // namespace
@@ -36,41 +74,14 @@ std::string labeller_id(const TrainingJob& job, const Compute& compute) {
 std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corpus,
                                         const EncoderFiles& encoder, const Compute& compute,
                                         const std::filesystem::path& results) {
-  Sentences training = corpus.training;
-  if (config.train_on_develop) training.insert(training.end(), corpus.develop.begin(), corpus.develop.end());
-  const auto plan = [&](const std::string& task, const ModelCard& card, const TrainingConfig& settings,
-                        const EncoderFiles& start) {
-    TrainingJob job{.record = {.task = task, .labeller = card.labeller},
-                    .card = card,
-                    .start = start,
-                    .config = settings,
-                    .seed = config.seed,
-                    .develop = corpus.develop,
-                    .checkpoint_seconds = config.compute.checkpoint_seconds};
-    job.card.words = settings.words;
-    std::set<std::string_view> seen;
-    for (const Sentence& sentence : training) {
-      if (!settings.drop_repeats || seen.insert(sentence.text).second) job.training.push_back(sentence);
-    }
-    job.card.types = types_in(job.training, &Sentence::entities);
-    if (task == "relations")
-      job.card.entity_types = std::exchange(job.card.types, types_in(job.training, &Sentence::relations));
-    job.record.id = labeller_id(job, compute);
-    job.folder = labeller_folder(results, job.record.id);
-    return job;
-  };
-
   std::vector<TrainingJob> jobs;
-  jobs.push_back(plan("entities", {.labeller = config.entities.labeller}, config.entities.training, encoder));
-  if (std::ranges::any_of(corpus.scenarios, [](const Scenario& scenario) { return scenario.number != 2; })) {
-    const RelationConfig& relations = config.relations;
-    const EncoderFiles parent{.folder = jobs[0].folder / "model", .commit = jobs[0].record.id};
-    const ModelCard card{
-        .labeller = relations.labeller,
-        .keep_unrelated = relations.labeller == "pair-markers" ? relations.keep_unrelated : 1,
-        .per_head_layers = relations.labeller == "pair-scorer" ? relations.per_head_layers : 0};
-    jobs.push_back(
-        plan("relations", card, relations.training, relations.start_from_entities ? parent : encoder));
+  for (const ModelConfig& model : models_of(config)) {
+    if (std::ranges::count(corpus.sets, own_task(model.task), &EvaluationSet::task) == 0) continue;
+    const EncoderFiles start = model.starts_from_previous
+                                   ? EncoderFiles{jobs.back().folder / "model", jobs.back().record.id}
+                                   : encoder;
+    TrainingJob& job = jobs.emplace_back(plan_labeller(model, config, corpus, start, compute));
+    job.folder = labeller_folder(results, job.record.id);
   }
   return jobs;
 }

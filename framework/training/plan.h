@@ -4,7 +4,7 @@
 
 namespace kdlab {
 
-/// The labellers that a config calls for: the entity one, then the relation one if the corpus has relations.
+/// The labellers that a config calls for, in order, but for those whose task the corpus does not pose.
 /// Each has its folder under `results`, named by a hash of all that determines it.
 std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corpus,
                                         const EncoderFiles& encoder, const Compute& compute,

@@ -8,9 +8,11 @@
 #include "datasets/io/input_error.h"
 #include "datasets/reorder.h"
 #include "framework/models/interrupt.h"
+#include "framework/models/labellers.h"
 #include "framework/training/optimiser.h"
 #include "framework/training/progress.h"
 #include "framework/training/schedule.h"
+#include "metrics/metric.h"
 
 namespace kdlab {
 namespace {
@@ -24,12 +26,22 @@ void restore(const TensorMap& stored, const TensorMap& tensors) {
   for (const auto& [name, tensor] : tensors) tensor.copy_(stored.at(name));
 }
 
-Lessons lessons_of(const TrainingJob& job, const NeuralLabeller& labeller) {
-  Lessons lessons = labeller.lessons(job.training);
-  Lessons copies = labeller.lessons(
-      reordered_copies(job.training, job.config.reordered_copies, job.config.words, job.seed));
-  std::ranges::move(copies.examples, std::back_inserter(lessons.examples));
-  return lessons;
+TrainingExamples examples_of(const TrainingJob& job, const Network& network) {
+  TrainingExamples all = training_examples(network, job.training);
+  TrainingExamples copies = training_examples(
+      network, reordered_copies(job.training, job.config.reordered_copies, job.config.words, job.seed));
+  std::ranges::move(copies.examples, std::back_inserter(all.examples));
+  return all;
+}
+
+LabellerRecord fit_at_once(const TrainingJob& job, const Labeller& labeller) {
+  const Stopwatch watch;
+  labeller.fit(job.folder / "model", job.record.task, job.training);
+  LabellerRecord record = job.record;
+  record.seconds = watch.seconds();
+  record.finished = true;
+  write_labeller_record(job.folder, record);
+  return record;
 }
 
 /// A killed run resumes from last.safetensors, so nothing that this file refers to is removed until it is
@@ -40,13 +52,13 @@ class Training {
       : job_(job),
         compute_(compute),
         record_(job.record),
-        labeller_(job.card, job.start, compute),
-        lessons_(lessons_of(job, labeller_)),
-        schedule_(job.config, lessons_.examples, job.card.keep_unrelated, job.seed),
-        optimiser_(labeller_.open(lessons_.examples, job.config), job.config, compute),
+        network_(job.card, job.start, compute),
+        examples_(examples_of(job, network_)),
+        schedule_(job.config, examples_.examples, network_.head().optional_share(), job.seed),
+        optimiser_(network_.open(examples_.examples, job.config), job.config, compute),
         loss_sum_(at::zeros({}, compute.device)) {
     record_.steps = schedule_.steps();
-    record_.left_out = lessons_.left_out;
+    record_.left_out = examples_.left_out;
   }
 
   LabellerRecord run() {
@@ -54,14 +66,14 @@ class Training {
     try {
       loop();
     } catch (const Interrupted&) {
-      if (!optimiser_.diverged()) save_place();
+      if (!optimiser_.diverged()) save_checkpoint();
       throw;
     }
     record_.diverged = optimiser_.diverged();
     if (!record_.diverged) {
       if (record_.chosen_step != step_)
         restore(read_safetensors(best_file(record_.chosen_step)), optimiser_.weights());
-      labeller_.save(job_.folder / "model");
+      network_.save(job_.folder / "model");
       record_.finished = true;
     }
     save_record();
@@ -78,7 +90,7 @@ class Training {
 
   void loop() {
     Progress progress(record_, step_);
-    labeller_.prepare_training(job_.config.dropout);
+    network_.prepare_training(job_.config.dropout);
     while (true) {
       const bool evaluates = schedule_.evaluates_after(step_) && evaluated_step() < step_;
       const bool saves = since_saved_.seconds() >= job_.checkpoint_seconds;
@@ -90,11 +102,11 @@ class Training {
         progress.show(step_, mean_loss());
       }
       if (step_ == schedule_.steps()) return;
-      if (saves) save_place();
+      if (saves) save_checkpoint();
       check_interrupt();
 
       at::manual_seed(schedule_.seed(step_));
-      const Tensor loss = labeller_.loss(schedule_.batch(step_));
+      const Tensor loss = network_.loss(schedule_.batch(step_));
       optimiser_.step(loss, step_ + 1, schedule_.rate_share(step_));
       loss_sum_ += loss.detach();
       ++step_;
@@ -102,11 +114,11 @@ class Training {
   }
 
   void evaluate() {
-    const fs::path memo = memo_folder(job_.folder, step_);
-    fs::remove_all(memo);
-    labeller_.prepare_prediction(compute_.training);
-    const MatchCounts counts = labeller_.evaluate(job_.develop, {.memo = memo});
-    labeller_.prepare_training(job_.config.dropout);
+    const fs::path cache = cache_folder(job_.folder, step_);
+    fs::remove_all(cache);
+    network_.prepare_prediction(compute_.training);
+    const Tally counts = score_on_develop(network_, job_, cache);
+    network_.prepare_training(job_.config.dropout);
 
     const auto chosen = std::ranges::find(record_.curve, record_.chosen_step, &CurvePoint::step);
     const bool last_wins = job_.config.select == "last";
@@ -125,7 +137,7 @@ class Training {
     write_labeller_record(job_.folder, record_);
   }
 
-  void save_place() {
+  void save_checkpoint() {
     save_record();
     TensorMap state = optimiser_.state();
     state["loss_sum"] = loss_sum_;
@@ -141,13 +153,13 @@ class Training {
     std::size_t points = 0;
     if (fs::exists(last_file())) {
       const TensorMap stored = read_safetensors(last_file());
-      const auto place = [&](int index) { return stored.at("place")[index].item<int>(); };
-      if (place(0) > checkpoint_format) throw InputError(last_file().string() + " is from a newer kdlab");
+      const auto progress = [&](int index) { return stored.at("place")[index].item<int>(); };
+      if (progress(0) > checkpoint_format) throw InputError(last_file().string() + " is from a newer kdlab");
       restore(stored, optimiser_.state());
       loss_sum_.copy_(stored.at("loss_sum"));
-      step_ = place(1);
-      points = place(2);
-      saved_choice_ = place(3);
+      step_ = progress(1);
+      points = progress(2);
+      saved_choice_ = progress(3);
       std::cerr << std::format("{}: resuming at step {}\n", record_.task, step_);
     }
     record_.curve.resize(points);
@@ -158,7 +170,7 @@ class Training {
 
   /// Removes the checkpoints that can no longer be chosen, and what a killed writer left.
   void tidy() const {
-    std::vector<fs::path> needed{memo_folder(job_.folder, record_.chosen_step)};
+    std::vector<fs::path> needed{cache_folder(job_.folder, record_.chosen_step)};
     if (!record_.finished && !record_.diverged) {
       needed.insert(needed.end(), {best_file(record_.chosen_step), best_file(saved_choice_)});
     }
@@ -174,8 +186,8 @@ class Training {
   const TrainingJob& job_;
   Compute compute_;
   LabellerRecord record_;
-  NeuralLabeller labeller_;
-  Lessons lessons_;
+  Network network_;
+  TrainingExamples examples_;
   Schedule schedule_;
   Optimiser optimiser_;
   Tensor loss_sum_;  // since the last evaluation
@@ -186,11 +198,24 @@ class Training {
 }  // namespace
 
 LabellerRecord train(const TrainingJob& job, const Compute& compute) {
+  if (const Labeller& labeller = labeller_named(job.card.labeller); labeller.fit)
+    return fit_at_once(job, labeller);
   at::manual_seed(job.seed);
   return Training(job, compute).run();
 }
 
-fs::path memo_folder(const fs::path& labeller_folder, int step) {
+Tally score_on_develop(const Network& network, const TrainingJob& job, const fs::path& cache) {
+  const Task task = own_task(job.record.task);
+  Documents predicted;
+  predicted.reserve(job.develop.size());
+  for (const Document& gold : job.develop) predicted.push_back(as_given(gold, task));
+  annotate(network, predicted, {.given_entities = task == Task::relations, .cache = cache});
+  return total_of(score_documents(main_metric(Protocol::standard, task), job.develop, predicted,
+                                  job.card.symmetric))
+      .tally();
+}
+
+fs::path cache_folder(const fs::path& labeller_folder, int step) {
   return labeller_folder / std::format("memo-{}", step);
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "framework/models/neural_labeller.h"
+#include "framework/models/neural_model.h"
 #include "framework/store/labeller_folder.h"
+#include "metrics/counts.h"
 
 namespace kdlab {
 
@@ -12,16 +13,21 @@ struct TrainingJob {
   EncoderFiles start;
   TrainingConfig config;
   std::int64_t seed = 1;
-  Sentences training;
-  Sentences develop;
+  Documents training;  // each is one sentence
+  Documents develop;
   double checkpoint_seconds = 300;
 };
 
-/// The one training loop. It resumes from what the folder holds, and leaves the selected checkpoint in its
-/// model/. Returns the record, finished or diverged. If interrupted, it saves its place and throws.
+/// Trains a model of any kind. It resumes from what the folder holds, and leaves the selected checkpoint in
+/// its model/. Returns the record, finished or diverged. If interrupted, it saves a checkpoint and throws.
 LabellerRecord train(const TrainingJob& job, const Compute& compute);
 
-/// The Decoding::memo of a labeller's weights at one step.
-std::filesystem::path memo_folder(const std::filesystem::path& labeller_folder, int step);
+/// What checkpoints are chosen by: the standard metric of the job's task on develop, with no decoding
+/// settings.
+Tally score_on_develop(const Network& network, const TrainingJob& job,
+                       const std::filesystem::path& cache = {});
+
+/// The Decoding::cache of a labeller's weights at one step.
+std::filesystem::path cache_folder(const std::filesystem::path& labeller_folder, int step);
 
 }  // namespace kdlab

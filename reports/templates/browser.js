@@ -34,7 +34,7 @@ const countOf = (items, outcome) => items.filter((item) => item.outcome === outc
 
 function sentenceFigure(sentence, width) {
   const counts = OUTCOMES.map((outcome) => [countOf(sentence.counted, outcome), outcome]).filter(([count]) => count > 0);
-  const facts = [`Sentence ${sentence.number}`, sentence.source, sentence.language, counts.map((c) => c.join(" ")).join(", ")];
+  const facts = [sentence.location, sentence.source, sentence.language, counts.map((c) => c.join(" ")).join(", ")];
   const errors = ["gold", "predicted"].flatMap((side) =>
     [...sentence[side].entities, ...sentence[side].relations]
       .filter((item) => item.outcome !== "correct" && item.outcome !== "given")
@@ -74,10 +74,10 @@ function startBrowser(systems, texts) {
     showUpTo(PAGE_LENGTH);
   }
 
-  function loadScenario() {
-    const { scenarios } = systems[field("system").value];
-    setOptions(field("scenario"), scenarios.map((scenario, i) => [i, scenario.name]));
-    sentences = unpackSentences(scenarios[field("scenario").value], texts);
+  function loadMetric() {
+    const { metrics } = systems[field("system").value];
+    setOptions(field("metric"), metrics.map((metric, i) => [i, metric.name]));
+    sentences = unpackSentences(metrics[field("metric").value], texts);
     const offer = (name, values) => {
       const distinct = [...new Set(values)].filter(Boolean).sort();
       setOptions(field(name), [["", "(all)"], ...distinct.map((value) => [value, value])]);
@@ -90,7 +90,7 @@ function startBrowser(systems, texts) {
 
   setOptions(field("system"), systems.map((system, i) => [i, system.name]));
   setOptions(field("outcome"), [["", "(all)"], ["error", "any error"], ...OUTCOMES.map((name) => [name, name])]);
-  form.oninput = ({ target }) => (["system", "scenario"].includes(target.name) ? loadScenario() : applyFilters());
+  form.oninput = ({ target }) => (["system", "metric"].includes(target.name) ? loadMetric() : applyFilters());
   form.onsubmit = (event) => event.preventDefault();
   more.onclick = () => {
     const shown = list.children.length;
@@ -103,5 +103,5 @@ function startBrowser(systems, texts) {
     list.replaceChildren();
     showUpTo(shown);
   });
-  loadScenario();
+  loadMetric();
 }

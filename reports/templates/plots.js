@@ -109,7 +109,7 @@ function importancePlot(parameters) {
 }
 
 /** The trials come best first. */
-function sweepPlots({ objective, parameters, importance, trials }) {
+function sweepPlots({ metric, parameters, importance, trials }) {
   const scored = trials.filter((trial) => trial.score !== null);
   if (scored.length === 0) return [];
   const scatters = parameters.map((key) => {
@@ -119,7 +119,7 @@ function sweepPlots({ objective, parameters, importance, trials }) {
       ringed: i === 0,
       tip: `trial ${trial.trial}: ${trial.values[key]}, ${trial.score?.toFixed(3) ?? trial.status}`,
     }));
-    const scoreAxis = linearAxis(`develop F1, scenario ${objective}`, scored.map((trial) => trial.score));
+    const scoreAxis = linearAxis(`develop F1, ${metric}`, scored.map((trial) => trial.score));
     return plot(key, parameterAxis(key, points.map((point) => point.x)), scoreAxis, [{ points }]);
   });
   return importance.length > 0 ? [importancePlot(importance), ...scatters] : scatters;

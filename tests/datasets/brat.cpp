@@ -4,8 +4,10 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <format>
 
+#include "datasets/corpus.h"
+#include "datasets/formats/brat_lines.h"
 #include "datasets/io/input_limits.h"
-#include "tests/support/random_sentences.h"
+#include "tests/support/documents.h"
 #include "tests/support/refusal.h"
 #include "tests/support/support.h"
 
@@ -14,12 +16,23 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-Sentences read_pair(const std::string& text, const std::string& annotations,
+/// As training data is read.
+Documents read_whole(const std::filesystem::path& file, SentenceSplit split = SentenceSplit::lines) {
+  Document document = read_documents(file).at(0);
+  cut_sentences(document, {.split = split});
+  document = with_whole_entities(document);
+  Problems problems;
+  check_limits(document, problems);
+  problems.throw_if_any();
+  return bare({document});
+}
+
+Documents read_pair(const std::string& text, const std::string& annotations,
                     Reading reading = Reading::strict, SentenceSplit split = SentenceSplit::lines) {
   const TempDir folder;
   folder.write("a.ann", annotations);
   const auto file = folder.write("a.txt", text);
-  return reading == Reading::strict ? read_brat(file, split) : without_places(read_brat_leniently(file));
+  return reading == Reading::strict ? read_whole(file, split) : bare(read_brat_lines(file));
 }
 
 std::string pair_refusal(const std::string& text, const std::string& annotations,
@@ -33,9 +46,9 @@ std::string cough_annotations(int cough, int asthma) {
 }
 
 TEST_CASE("a pair gives the same sentences however it was saved") {
-  const Sentences expected{
-      {"Ole\u0301 🙂"},
-      {"La tos del asma.", {{"Sign", {{3, 6}}, "T1"}, {"Illness", {{11, 15}}, "T2"}}, {{"causes", 1, 0}}}};
+  const Documents expected{
+      {U"Ole\u0301 🙂"},
+      {U"La tos del asma.", {{"Sign", {{3, 6}}, "T1"}, {"Illness", {{11, 15}}, "T2"}}, {{"causes", 1, 0}}}};
   for (const Reading reading : {Reading::strict, Reading::lenient}) {
     const auto read = [&](const std::string& text, int cough) {
       return read_pair(text, cough_annotations(cough, cough + 8), reading);
@@ -69,7 +82,7 @@ TEST_CASE("offsets in other units and text in other encodings are refused by nam
 }
 
 TEST_CASE("every kind of line is accepted, before or after what it refers to") {
-  const Sentence sentence =
+  const Document sentence =
       read_pair("a b c d",
                 "R1\tis-a Arg2:T3 Arg1:E1\n*\tsame-as T2 T3 T4\nA1\tNegated E1\nM1\tLevel T1 High\n"
                 "N1\tReference T2 Wiki:1\tb\n#1\tAnnotatorNotes T1\tsee\tthis\n"
@@ -99,20 +112,21 @@ TEST_CASE("faults in training data are named with file, line, expected and found
 }
 
 TEST_CASE("for scoring, offsets decide and relations that lead nowhere are dropped") {
-  const Sentences sentences = read_pair(
+  const Documents sentences = read_pair(
       "La tos\nEl asma\n", "T1\tX 3 6\twrong\nT2\tX 6 9\tEl\nR1\tx Arg1:T1 Arg2:T2\nR2\tx Arg1:T1 Arg2:T9\n",
       Reading::lenient);
-  CHECK(sentences == Sentences{{"La tos", {{"X", {{3, 6}}, "T1"}}}, {"El asma", {{"X", {{-1, 2}}, "T2"}}}});
+  CHECK(sentences == Documents{{U"La tos", {{"X", {{3, 6}}, "T1"}}}, {U"El asma", {{"X", {{-1, 2}}, "T2"}}}});
 }
 
-TEST_CASE("running text is split between sentences, never inside an entity") {
+TEST_CASE("running text for training is split between sentences, never inside an entity") {
   const std::string text = "Title\n\nMr. Roe has\nasthma. It is E. Coli now. Rest.\n";
   const std::string annotations = "T1\tX 19 25\tasthma\nT2\tX 33 40\tE. Coli\nR1\tcauses Arg1:T2 Arg2:T1\n";
-  const Sentences expected{
-      {"Title"},
-      {"Mr. Roe has\nasthma.", {{"X", {{12, 18}}, "T1"}}},
-      {.text = "It is E. Coli now.", .entities = {{"X", {{6, 13}}, "T2"}}, .crossing = {"causes"}},
-      {"Rest."}};
+  const Documents expected{{U"Title"},
+                           {U"Mr. Roe has\nasthma.", {{"X", {{12, 18}}, "T1"}}},
+                           {.text = U"It is E. Coli now.",
+                            .entities = {{"X", {{6, 13}}, "T2"}},
+                            .relations = {{"causes", 0, Relation::elsewhere}}},
+                           {U"Rest."}};
   CHECK(read_pair(text, annotations, Reading::strict, SentenceSplit::running) == expected);
   CHECK(read_pair("Title\r\n\r\nMr. Roe has\r\nasthma. It is E. Coli now. Rest.\r\n", annotations,
                   Reading::strict, SentenceSplit::running) == expected);
@@ -122,7 +136,7 @@ TEST_CASE("running text is split between sentences, never inside an entity") {
 }
 
 TEST_CASE("a span across a line break joins the lines, and is written as a fragment per line") {
-  const Sentences sentences = read_pair("the sore\nthroat\nends\n", "T1\tX 4 15\tsore throat\n");
+  const Documents sentences = read_pair("the sore\nthroat\nends\n", "T1\tX 4 15\tsore throat\n");
   REQUIRE(sentences.size() == 2);
   CHECK(StandoffWriter().lines(sentences[0], 100) == "T1\tX 104 108;109 115\tsore throat\n");
   CHECK(to_brat(sentences).text == "the sore throat\nends\n");
@@ -136,16 +150,17 @@ TEST_CASE("input past a limit is refused") {
   for (std::size_t i = 0; i <= max_sentence_entities; ++i) annotations += std::format("T{}\tX 0 1\ta\n", i);
   CHECK_THAT(pair_refusal("a", annotations), ContainsSubstring("1001 entities"));
   const TempDir folder;
+  folder.write("a.ann", "");
   std::filesystem::resize_file(folder.write("a.txt", ""), max_file_bytes + 1);
-  CHECK_THAT(refusal([&] { read_brat(folder / "a.txt"); }), ContainsSubstring("128 MiB"));
+  CHECK_THAT(refusal([&] { read_whole(folder / "a.txt"); }), ContainsSubstring("128 MiB"));
 }
 
 TEST_CASE("writing BRAT and reading it back changes nothing") {
   const TempDir folder;
-  const Sentences sentences = random_sentences(1, 300);
+  const Documents sentences = random_sentences(1, 300);
   write_brat(folder / "a.txt", sentences);
-  CHECK(without_ids(read_brat(folder / "a.txt")) == sentences);
-  CHECK(without_ids(without_places(read_brat_leniently(folder / "a.txt"))) == sentences);
+  CHECK(without_ids(read_whole(folder / "a.txt")) == sentences);
+  CHECK(without_ids(read_brat_lines(folder / "a.txt")) == sentences);
 }
 
 }  // namespace

@@ -25,28 +25,28 @@ void write_documents(const TempDir& folder, const std::string& under, int first,
   }
 }
 
-std::set<int> documents_in(const Sentences& sentences) {
+std::set<int> documents_in(const Documents& sentences) {
   std::set<int> numbers;
-  for (const Sentence& sentence : sentences) numbers.insert(std::stoi(sentence.text));
+  for (const Document& sentence : sentences) numbers.insert(std::stoi(encode_utf8(sentence.text)));
   return numbers;
 }
 
 TEST_CASE("the official corpus has its published sizes, sources and languages") {
   const Corpus corpus = load_corpus(official_corpus());
   std::size_t entities = 0, relations = 0;
-  for (const Sentence& sentence : corpus.training) {
+  for (const Document& sentence : corpus.training) {
     entities += sentence.entities.size();
     relations += sentence.relations.size();
   }
-  CHECK(corpus.training.size() == 1500);
+  CHECK(split_sentences(corpus.training).size() == 1500);
   CHECK(entities == 11117);
   CHECK(relations == 10415);
-  CHECK(std::ranges::count(corpus.develop, "en", &Sentence::language) == 50);
-  REQUIRE(corpus.scenarios.size() == 6);
+  CHECK(std::ranges::count(split_sentences(corpus.develop), "en", &Document::language) == 50);
+  REQUIRE(corpus.sets.size() == 6);
   std::map<std::string, int> origins;
-  for (const Scenario& scenario : corpus.scenarios) {
-    for (const Sentence& sentence : scenario.gold) {
-      if (scenario.split == "testing" && is_scored(scenario, sentence))
+  for (const EvaluationSet& set : corpus.sets) {
+    for (const Document& sentence : set.gold) {
+      if (set.split == "testing" && is_scored(set, sentence))
         ++origins[sentence.source + ' ' + sentence.language];
     }
   }
@@ -57,13 +57,13 @@ TEST_CASE("a seeded split keeps documents whole and depends on its seed") {
   const TempDir folder;
   write_documents(folder, ".", 0, 20);
   const Corpus corpus = load_corpus(folder.path());
-  REQUIRE(corpus.scenarios.size() == 6);
-  const Scenario& testing = corpus.scenarios.back();
+  REQUIRE(corpus.sets.size() == 6);
+  const EvaluationSet& testing = corpus.sets.back();
   CHECK(documents_in(corpus.training).size() == 16);
   CHECK(documents_in(corpus.develop).size() == 2);
   CHECK(documents_in(testing.gold).size() == 2);
-  CHECK(corpus.training.size() + corpus.develop.size() + testing.gold.size() == 40);
-  CHECK(is_scored(testing, {"no annotations"}));
+  CHECK(corpus.training.size() + corpus.develop.size() + testing.gold.size() == 20);
+  CHECK(is_scored(testing, {U"no annotations"}));
   CHECK(load_corpus(folder.path()).hash == corpus.hash);
   CHECK(load_corpus(folder.path(), {.split_seed = 2}).hash != corpus.hash);
 }
@@ -74,9 +74,9 @@ TEST_CASE("each document is tested in exactly one fold") {
   std::multiset<int> tested;
   for (int fold = 1; fold <= 4; ++fold) {
     const Corpus corpus = load_corpus(folder.path(), {.folds = 4, .fold = fold});
-    REQUIRE(corpus.scenarios.size() == 2);  // no relations
-    CHECK(corpus.scenarios[1].number == 2);
-    for (const int document : documents_in(corpus.scenarios[1].gold)) {
+    REQUIRE(corpus.sets.size() == 2);  // no relations
+    CHECK(corpus.sets[1].task == Task::entities);
+    for (const int document : documents_in(corpus.sets[1].gold)) {
       tested.insert(document);
       CHECK_FALSE(documents_in(corpus.training).contains(document));
       CHECK_FALSE(documents_in(corpus.develop).contains(document));
@@ -91,7 +91,7 @@ TEST_CASE("named splits are kept, and a missing one is drawn from training") {
   write_documents(folder, "test/deeper", 5, 2);
   folder.write("test/._d5.txt", "\xFF");
   const Corpus corpus = load_corpus(folder.path());
-  CHECK(documents_in(corpus.scenarios.back().gold) == std::set{5, 6});
+  CHECK(documents_in(corpus.sets.back().gold) == std::set{5, 6});
   CHECK(documents_in(corpus.training).size() == 4);
   CHECK_THAT(refusal([&] { load_corpus(folder.path(), {.folds = 3}); }),
              ContainsSubstring("folds cannot be drawn"));
@@ -106,13 +106,13 @@ TEST_CASE("a split may be named by any folder, or by a word of a file's name") {
     const TempDir folder;
     write_documents(folder, training, 0, 5);
     write_documents(folder, testing, 5, 2);
-    CHECK(documents_in(load_corpus(folder.path()).scenarios.back().gold) == std::set{5, 6});
+    CHECK(documents_in(load_corpus(folder.path()).sets.back().gold) == std::set{5, 6});
   }
   const TempDir folder;
   folder.write("es.train.conll", "1 B-X\n\n2 B-X\n");
   folder.write("es_dev.conll", "3 O\n");
   folder.write("es-test.conll", "4 O\n\n5 O\n");
-  CHECK(documents_in(load_corpus(folder.path()).scenarios.back().gold) == std::set{4, 5});
+  CHECK(documents_in(load_corpus(folder.path()).sets.back().gold) == std::set{4, 5});
   folder.write("test.json", "[]");
   CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("test.json: expected"));
 }
@@ -134,9 +134,9 @@ TEST_CASE("CoNLL files make a corpus of entities") {
   folder.write("TEST.IOB", "4 B-X\n");
   const Corpus corpus = load_corpus(folder.path());
   CHECK(documents_in(corpus.training) == std::set{1, 2});
-  REQUIRE(corpus.scenarios.size() == 2);
-  CHECK(documents_in(corpus.scenarios[0].gold) == std::set{3});
-  CHECK(documents_in(corpus.scenarios[1].gold) == std::set{4});
+  REQUIRE(corpus.sets.size() == 2);
+  CHECK(documents_in(corpus.sets[0].gold) == std::set{3});
+  CHECK(documents_in(corpus.sets[1].gold) == std::set{4});
 }
 
 TEST_CASE("a corpus that cannot be used says why") {
@@ -151,10 +151,10 @@ TEST_CASE("a corpus that cannot be used says why") {
 }
 
 TEST_CASE("the hash follows annotations, not ids") {
-  const std::string hash = hash_sentences({{"a b", {{"X", {{0, 1}}, "T1"}}}});
-  CHECK(hash_sentences({{"a b", {{"X", {{0, 1}}, "T9"}}}}) == hash);
-  CHECK(hash_sentences({{"a b", {{"Y", {{0, 1}}, "T1"}}}}) != hash);
-  CHECK(hash_sentences({{"a b", {{"X", {{0, 3}}, "T1"}}}}) != hash);
+  const std::string hash = hash_documents({{U"a b", {{"X", {{0, 1}}, "T1"}}}});
+  CHECK(hash_documents({{U"a b", {{"X", {{0, 1}}, "T9"}}}}) == hash);
+  CHECK(hash_documents({{U"a b", {{"Y", {{0, 1}}, "T1"}}}}) != hash);
+  CHECK(hash_documents({{U"a b", {{"X", {{0, 3}}, "T1"}}}}) != hash);
 }
 
 }  // namespace

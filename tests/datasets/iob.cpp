@@ -12,17 +12,17 @@ using Strings = std::vector<std::string>;
 
 Strings word_texts(std::string_view text, WordSplit split = WordSplit::punctuation) {
   Strings texts;
-  for (const Word& word : split_words(text, split)) texts.push_back(word.text);
+  for (const Word& word : split_words(decode_utf8(text), split)) texts.push_back(word.text);
   return texts;
 }
 
 TEST_CASE("punctuation is split from words, and marks stay with their letters") {
   CHECK(word_texts("word, x") == word_texts("word , x"));
   CHECK(word_texts(" ¿COVID-19?\u00A0e\u0301l 👍🏽漢字") ==
-        Strings{"¿", "COVID", "-", "19", "?", "e\u0301l", "👍🏽", "漢", "字"});
+        Strings{"¿", "COVID", "-", "19", "?", "él", "👍🏽", "漢", "字"});
   CHECK(word_texts("¿COVID-19? sí", WordSplit::whitespace) == Strings{"¿COVID-19?", "sí"});
-  CHECK(split_words("🙂 niño").at(1).span == Span{2, 6});
-  CHECK(split_words(" \t").empty());
+  CHECK(split_words(U"🙂 niño").at(1).span == Span{2, 6});
+  CHECK(split_words(U" \t").empty());
 }
 
 TEST_CASE("compounds keep hyphenated words and numbers whole") {
@@ -31,14 +31,14 @@ TEST_CASE("compounds keep hyphenated words and numbers whole") {
                 ".", "b", "7", "."});
 }
 
-TEST_CASE("tags become entities with a fragment per white-space word") {
-  const auto words = split_words("el COVID-19 grave mata");
+TEST_CASE("tags become entities of one span") {
+  const auto words = split_words(U"el COVID-19 grave mata");
   CHECK(from_iob({"O", "I-X", "I-X", "I-X", "I-X", "I-Y"}, words, {1, 1, 0.5F, 0.5F, 1, 0.25F}) ==
-        std::vector<Entity>{{"X", {{3, 11}, {12, 17}}, "", 0.75F}, {"Y", {{18, 22}}, "", 0.25F}});
+        std::vector<Entity>{{"X", {{3, 17}}, "", 0.75F}, {"Y", {{18, 22}}, "", 0.25F}});
 }
 
 TEST_CASE("IOB keeps what it can of overlaps and gaps, and counts them") {
-  const auto words = split_words("dolor de pie y mano");
+  const auto words = split_words(U"dolor de pie y mano");
   const Entity foot{"X", {{0, 12}}}, hand{"X", {{0, 8}, {15, 19}}}, nested{"Y", {{9, 12}}};
   const IobTags iob = to_iob({nested, hand, foot}, words);
   CHECK(iob.tags == Strings{"B-X", "I-X", "I-X", "O", "B-X"});

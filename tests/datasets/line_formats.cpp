@@ -1,9 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <set>
 
 #include "datasets/formats/conll.h"
 #include "datasets/formats/jsonl.h"
-#include "tests/support/random_sentences.h"
+#include "tests/support/documents.h"
 #include "tests/support/refusal.h"
 
 namespace kdlab::test {
@@ -11,25 +12,69 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-TEST_CASE("a sentence's JSON has the documented form") {
-  const Sentence sentence{"él tose", {{"A", {{0, 2}}, "T7"}, {"B", {{3, 5}, {6, 7}}, "T3"}}, {{"r", 1, 0}}};
-  CHECK(to_json_line(sentence) ==
-        R"({"text":"él tose","entities":[{"id":"T7","label":"A","spans":[[0,2]],"text":"él"},)"
-        R"({"id":"T3","label":"B","spans":[[3,5],[6,7]],"text":"to e"}],)"
-        R"("relations":[{"label":"r","head":"T3","tail":"T7"}]})");
-  CHECK(from_json_line(R"({"text":" a ","entities":[{"label":"A","spans":[[1,2]]}]})") ==
-        Sentence{"a", {{"A", {{0, 1}}}}});
+Documents from_jsonl(std::string_view text) {
+  Problems problems;
+  Documents documents = parse_jsonl(text, "f", problems);
+  problems.throw_if_any();
+  return documents;
+}
+
+TEST_CASE("a document's JSON has the documented form") {
+  Document document{
+      .text = U"él tose\n Ya.",
+      .entities = {{"A", {{0, 2}}, "T7"}, {"B", {{3, 5}, {6, 7}}, "T3"}, {"C", {{9, 11}}, "T4"}},
+      .relations = {{"r", 1, 0}, {"s", 0, 2}},
+      .name = "d"};
+  cut_sentences(document, {});
+  CHECK(
+      to_jsonl(document) ==
+      R"({"text":"él tose","entities":[{"id":"T7","label":"A","spans":[[0,2]],"text":"él"},)"
+      R"({"id":"T3","label":"B","spans":[[3,5],[6,7]],"text":"to e"}],)"
+      R"("relations":[{"label":"r","head":"T3","tail":"T7"}],"document":"d","sentence":0})"
+      "\n"
+      R"({"text":"Ya.","entities":[{"id":"T4","label":"C","spans":[[0,2]],"text":"Ya"}],"relations":[],)"
+      R"("relations_across":[{"label":"s","head":{"sentence":0,"id":"T7"},"tail":{"sentence":1,"id":"T4"}}],)"
+      R"("document":"d","sentence":1})"
+      "\n");
+  CHECK(bare(from_jsonl(R"({"text":" a ","entities":[{"label":"A","spans":[[1,2]]}]})")) ==
+        Documents{{U"a", {{"A", {{0, 1}}}}}});
 }
 
 TEST_CASE("writing JSON and reading it back changes nothing") {
-  for (const Sentence& sentence : random_sentences(2, 200)) {
-    REQUIRE(without_ids({from_json_line(to_json_line(sentence, true))})[0] == sentence);
+  const auto relations = [](const Document& document) {
+    std::multiset<std::tuple<std::string, int, int>> all;
+    for (const Relation& r : document.relations) all.emplace(r.label, r.head, r.tail);
+    return all;
+  };
+  const Documents written{random_document(1, 100), random_document(2, 1), random_document(2, 30)};
+  std::string lines;
+  for (const Document& document : written) lines += to_jsonl(document, TextPosition{});
+  Documents read = from_jsonl(lines);
+  REQUIRE(read.size() == written.size());
+  for (std::size_t i = 0; i < read.size(); ++i) {
+    for (Entity& entity : read[i].entities) entity.id.clear();
+    CHECK(read[i].name == written[i].name);
+    CHECK(read[i].text + U'\n' == written[i].text);
+    CHECK(read[i].entities == written[i].entities);
+    CHECK(relations(read[i]) == relations(written[i]));
   }
+}
+
+TEST_CASE("a relation across sentences must stay within its document") {
+  const std::string first =
+      R"({"text":"a","entities":[{"id":"T1","label":"A","spans":[[0,1]]}],"document":"one"})";
+  const std::string second =
+      R"({"text":"b","entities":[{"id":"T1","label":"A","spans":[[0,1]]}],"relations_across":)"
+      R"([{"label":"r","head":{"sentence":1,"id":"T1"},"tail":{"sentence":0,"id":"T1"}}],"sentence":1,"document":)";
+  CHECK(from_jsonl(first + '\n' + second + R"("one"})").at(0).relations ==
+        std::vector<Relation>{{"r", 1, 0}});
+  CHECK_THAT(refusal([&] { from_jsonl(first + '\n' + second + R"("two"})"); }),
+             ContainsSubstring("f:2: expected this or an earlier sentence"));
 }
 
 TEST_CASE("faulty JSON lines are each reported") {
   Problems problems;
-  const Sentences sentences = parse_jsonl(R"({"text":"ok"}
+  const Documents sentences = parse_jsonl(R"({"text":"ok"}
 
 {"text":
 [1]
@@ -38,7 +83,7 @@ TEST_CASE("faulty JSON lines are each reported") {
 {"text":"ab","entities":[{"label":"A B","spans":[[0,1]]}]}
 {"text":"ab","relations":[{"label":"r","head":"T1","tail":"T1"}]})",
                                           "f", problems);
-  CHECK(sentences == Sentences{{"ok"}});
+  CHECK(bare(sentences) == Documents{{U"ok"}});
   REQUIRE(problems.messages.size() == 6);
   for (int i = 0; i < 6; ++i)
     CHECK(problems.messages[i].starts_with("f:" + std::to_string(i + 3) + ": expected"));
@@ -46,17 +91,16 @@ TEST_CASE("faulty JSON lines are each reported") {
 
 TEST_CASE("other JSON fields are ignored, however deeply they nest") {
   const std::string nested = std::string(100'000, '[') + std::string(100'000, ']');
-  CHECK(from_json_line(R"({"x":)" + nested + R"(,"y":1,"text":"a"})") == Sentence{"a"});
+  CHECK(bare(from_jsonl(R"({"x":)" + nested + R"(,"y":1,"text":"a"})")) == Documents{{U"a"}});
 }
 
 TEST_CASE("a CoNLL file gives the same sentences however it was saved") {
-  const std::vector<Sentences> expected{{{"El niño tose", {{"X", {{0, 2}, {3, 7}}}}}},
-                                        {{"# .", {{"Y", {{0, 1}}}}}}};
+  const Documents expected{{U"El niño tose", {{"X", {{0, 7}}}}}, {U"# .", {{"Y", {{0, 1}}}}}};
   for (const char* text : {"El\tB-X\nniño\tI-X\ntose\tO\n\n#\tB-Y\n.\tO\n\n",
                            "\uFEFF\r\nEl  I-X \r\nniño I-X\r\ntose O\r\n \r\n\r\n# I-Y\r\n. O",
                            "El DT B-X\nniño NN E-X\ntose VB O\n\n# NN S-Y\n. . O\n"}) {
     Problems problems;
-    CHECK(parse_conll(text, "f", problems) == expected);
+    CHECK(bare(parse_conll(text, "f", problems)) == expected);
     CHECK(problems.messages.empty());
   }
 }
@@ -70,16 +114,20 @@ TEST_CASE("a column that numbers the tokens is no text") {
 }
 
 TEST_CASE("the annotations of another tool's JSON are refused, not dropped") {
-  CHECK_THAT(refusal([] { from_json_line(R"({"text":"Ada","label":[[0,3,"PER"]]})"); }),
+  CHECK_THAT(refusal([] { from_jsonl(R"({"text":"Ada","label":[[0,3,"PER"]]})"); }),
              ContainsSubstring("found \"label\""));
-  CHECK(from_json_line(R"({"text":"Ada","label":"news"})") == Sentence{"Ada"});
+  CHECK(bare(from_jsonl(R"({"text":"Ada","label":"news"})")) == Documents{{U"Ada"}});
 }
 
 TEST_CASE("CoNLL documents, continued spans and faults") {
   Problems problems;
   const auto documents =
       parse_conll("-DOCSTART- O\n\na B-X\nb O\nc B-C-X\n\nd O\n\n-DOCSTART- O\n\ne O\n", "f", problems);
-  CHECK(documents == std::vector<Sentences>{{{"a b c", {{"X", {{0, 1}, {4, 5}}}}}, {"d"}}, {{"e"}}});
+  REQUIRE(documents.size() == 2);
+  CHECK(bare({documents[0]}) == Documents{{U"a b c", {{"X", {{0, 1}, {4, 5}}}}}, {U"d"}});
+  CHECK(documents[0].sentences.at(1).line == 7);
+  CHECK(documents[0].tokens.size() == 4);
+  CHECK(documents[1].text == U"e");
   parse_conll("a O\nb Q-X\nc\nd e O\n", "f", problems);
   CHECK_THAT(refusal([&] { problems.throw_if_any(); }), ContainsSubstring("f:2: unknown tag \"Q-X\"") &&
                                                             ContainsSubstring("f:3: expected 2 columns") &&
@@ -87,12 +135,12 @@ TEST_CASE("CoNLL documents, continued spans and faults") {
 }
 
 TEST_CASE("CoNLL that was written is read back whole") {
-  for (const Sentence& sentence : random_sentences(3, 200)) {
+  for (const Document& sentence : random_sentences(3, 200)) {
     int left_out = 0;
     const std::string written = to_conll(sentence, left_out);
     Problems problems;
     left_out = 0;
-    REQUIRE(to_conll(parse_conll(written, "f", problems).at(0).at(0), left_out) == written);
+    REQUIRE(to_conll(parse_conll(written, "f", problems).at(0), left_out) == written);
     REQUIRE(left_out == 0);
   }
 }

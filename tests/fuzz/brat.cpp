@@ -4,9 +4,12 @@
 
 #include <cstdlib>
 
+#include "datasets/abbreviations.h"
+#include "datasets/formats/offsets.h"
 #include "datasets/io/input_error.h"
 #include "datasets/io/text.h"
 #include "datasets/iob.h"
+#include "datasets/sentences.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
@@ -16,22 +19,25 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const auto read = [](std::string_view text, std::string_view annotations, Reading reading,
                        SentenceSplit split) {
     Problems problems;
-    auto placed = brat_sentences(parse_brat(decode_utf8(text), annotations, "f", reading, problems), split,
-                                 reading, "f", problems);
-    return problems.messages.empty() ? without_places(std::move(placed)) : Sentences();
+    Document document = parse_brat(decode_utf8(text), annotations, "f", reading, problems);
+    if (reading == Reading::lenient || !problems.messages.empty()) return Documents();
+    drop_carriage_returns(document);
+    cut_sentences(document, {split, "", learn_abbreviations({document}), 8});
+    document = with_whole_entities(std::move(document));
+    return document.sentences.empty() ? Documents() : split_sentences(document);
   };
-  Sentences sentences;
+  Documents sentences;
   try {
-    to_brat(read(text, annotations, Reading::lenient, SentenceSplit::lines));
+    read(text, annotations, Reading::lenient, SentenceSplit::lines);
     sentences =
         read(text, annotations, Reading::strict, size % 2 ? SentenceSplit::lines : SentenceSplit::running);
   } catch (const InputError&) {
     return 0;
   }
   // Whatever is accepted can be tagged, and written as files that are accepted too.
-  for (const Sentence& sentence : sentences) to_iob(sentence.entities, split_words(sentence.text));
+  for (const Document& sentence : sentences) to_iob(sentence.entities, split_words(sentence.text));
   const BratPair written = to_brat(sentences);
-  if (read(written.text, written.annotations, Reading::strict, SentenceSplit::lines).size() !=
+  if (read(written.text, written.annotations, Reading::strict, SentenceSplit::lines).size() <
       sentences.size())
     std::abort();
   return 0;

@@ -17,9 +17,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   Problems problems, rereading;
   parse_conll_predictions(text, "f", problems);
   // Whatever is read can be written as a file that is accepted.
-  for (const Sentences& document : parse_conll(text, "f", problems)) {
+  for (const Document& document : parse_conll(text, "f", problems)) {
     int left_out = 0;
-    for (const Sentence& sentence : document) parse_conll(to_conll(sentence, left_out), "f", rereading);
+    parse_conll(to_conll(document, left_out), "f", rereading);
   }
   if (!rereading.messages.empty()) std::abort();
   return 0;

@@ -1,22 +1,31 @@
 #include "reports/breakdown.h"
 
+#include <SQLiteCpp/SQLiteCpp.h>
+
 #include <catch2/catch_test_macros.hpp>
+#include <nlohmann/json.hpp>
 
 #include "tests/reports/stored_runs.h"
 
 namespace kdlab::test {
 namespace {
 
+/// The answers of one system, with a seed for each of the predictions.
+std::vector<Answer> answers_by(std::string_view metric, const std::vector<Predictions>& seeds) {
+  System system;
+  for (const Predictions& predictions : seeds) add_answers(system, "run", predictions);
+  return system.splits.begin()->second.at(&metric_named(metric));
+}
+
 TEST_CASE("a breakdown counts each kind of mistake where it belongs") {
-  const Sentence gold{"aa bb cc dd ee",
+  const Document gold{U"aa bb cc dd ee ff",
                       {{"X", {{0, 2}}}, {"X", {{3, 5}}}, {"Y", {{6, 8}}}, {"Y", {{9, 11}}}},
                       {{"r", 0, 1}, {"r", 0, 2}, {"s", 1, 0}}};
   // Correct, partial, incorrect and spurious entities; "dd" is missed.
-  const Sentence predicted{gold.text,
+  const Document predicted{gold.text,
                            {{"X", {{0, 2}}}, {"X", {{4, 5}}}, {"X", {{6, 8}}}, {"Y", {{12, 14}}}},
                            {{"r", 0, 1}, {"r", 0, 2}, {"r", 1, 0}, {"s", 3, 0}}};
-  Breakdown breakdown;
-  add_to_breakdown(breakdown, 1, {{gold}, {predicted}});
+  Breakdown breakdown = break_down(answers_by("scenario1", {{{.gold = {gold}}, {predicted}}}));
 
   const Tally x = breakdown.tallies["entity type"]["X"];
   CHECK((x.credit == 1.5 && x.predicted == 3 && x.gold == 2));
@@ -29,23 +38,50 @@ TEST_CASE("a breakdown counts each kind of mistake where it belongs") {
   CHECK((errors.spurious == 3 && errors.spurious_by_entity == 2));
 }
 
-TEST_CASE("the parts of every breakdown add up to the scorer's totals") {
-  for (Scenario scenario : sample_corpus().scenarios) {
-    std::erase_if(scenario.gold, [](const Sentence& sentence) { return sentence.entities.empty(); });
-    scenario.gold.front().crossing = {"causes"};
-    const Sentences predicted = with_mistakes(scenario.gold, 0.3, scenario.number);
-    const Tally expected = tally_of(score_scenario(scenario, predicted).total());
-    Breakdown breakdown;
-    add_to_breakdown(breakdown, scenario.number, {scenario.gold, predicted});
-    std::map<std::string, Tally> sums;
-    for (const auto& [by, parts] : breakdown.tallies) {
-      for (const auto& [name, tally] : parts) sums[by.ends_with("type") ? "type" : by] += tally;
+TEST_CASE("the parts of every breakdown add up to the scorer's totals, with gold counted once") {
+  for (EvaluationSet set : sample_corpus().sets) {
+    set.gold.front().relations.push_back({"causes", 0, Relation::elsewhere});
+    for (const Metric& metric : all_metrics()) {
+      if (metric.task != set.task) continue;
+      const auto seed = [&](int number) {
+        return predictions_for(set, with_mistakes(set.gold, 0.3, number));
+      };
+      const std::vector<Answer> seeds = answers_by(metric.name, {seed(1), seed(2)});
+      const Tally first = seeds[0].score.counts.tally(), second = seeds[1].score.counts.tally();
+      std::map<std::string, Tally> sums;
+      for (const auto& [by, parts] : break_down(seeds).tallies) {
+        for (const auto& [name, tally] : parts) sums[by.ends_with("type") ? "type" : by] += tally;
+      }
+      CHECK(sums.size() == 3);
+      for (const auto& [by, sum] : sums)
+        CHECK(sum == Tally{(first.credit + second.credit) / 2, (first.predicted + second.predicted) / 2,
+                           first.gold});
     }
-    CHECK(sums.size() == 3);
-    for (const auto& [by, sum] : sums) {
-      CHECK((sum.credit == expected.credit && sum.predicted == expected.predicted &&
-             sum.gold == expected.gold));
-    }
+  }
+}
+
+TEST_CASE("an entity with a no-break space scores the same overall and by type") {
+  const Documents gold{{U"New\u00A0York", {{"LOC", {{0, 8}}}}}};
+  const Predictions same = predictions_for(evaluation_sets("testing", gold, false, {}).at(0), gold);
+  for (const char* metric : {"entities", "scenario2"})
+    CHECK(break_down(answers_by(metric, {same})).tallies.at("entity type").at("LOC") == Tally{1, 1, 1});
+}
+
+TEST_CASE("precision by label is the same in the database's views and in the report") {
+  StoredRuns results;
+  results.add({"one"});
+  const auto scores = results.json({"report", "--breakdowns"})["tables"][0]["rows"][0]["scores"];
+  const SQLite::Database sql(results.folder / "results.sqlite");
+  for (const auto& [metric, source] :
+       {std::pair("scenario2", "label_scores WHERE scenario = 2"),
+        std::pair("entities", "metric_label_scores WHERE metric = 'entities'")}) {
+    SQLite::Statement rows(sql,
+                           std::string("SELECT label, precision FROM ") + source + " AND split = 'testing'");
+    int labels = 0;
+    for (; rows.executeStep(); ++labels)
+      CHECK(scores[metric]["breakdown"]["by"]["entity type"][rows.getColumn(0).getString()]["precision"] ==
+            rows.getColumn(1).getDouble());
+    CHECK(labels > 1);
   }
 }
 

@@ -38,7 +38,7 @@ TEST_CASE("of a submission's runs, compare takes each scenario's best") {
   const auto comparison = results.json({"compare", "good", results.folder / "team"});
   CHECK(comparison["splits"].size() == 1);
   CHECK(comparison["splits"]["testing"]["scenario2"]["p"] == 1);
-  CHECK_THAT(comparison["notes"][0].get<std::string>(), ContainsSubstring("run2 in testing scenario 1"));
+  CHECK_THAT(comparison["notes"][0].get<std::string>(), ContainsSubstring("run2 in testing scenario1"));
 }
 
 TEST_CASE("compare refuses what it cannot pair") {
@@ -49,7 +49,7 @@ TEST_CASE("compare refuses what it cannot pair") {
   results.add({"twice", 1, 0.4});
   Corpus other = sample_corpus();
   other.hash = "other";
-  for (Scenario& scenario : other.scenarios) scenario.gold.front().entities.front().label = "Other";
+  for (EvaluationSet& set : other.sets) set.gold.front().entities.front().label = "Other";
   results.add({"other"}, other);
   for (const auto& [name, reason] :
        {std::pair("other", "different data"), std::pair("failed", "has no scores"),

@@ -28,16 +28,17 @@
   }
 
   choose(control("system"), "plain, sample testing");
-  expected.scenarios.forEach(({ sentences, counts }, scenario) => {
-    enter(control("scenario"), scenario);
+  expected.metrics.forEach(({ sentences, counts }, metric) => {
+    enter(control("metric"), metric);
     const outcomes = ["correct", "partial", "incorrect", "spurious", "missing"];
     const has = (test) => (_, i) => counts.some((row) => row.sentence === i && test(row));
     check("legend", all("#legend li").map((item) => Number(item.textContent.split(" ").at(-1))),
       outcomes.map((outcome) => counts.reduce((sum, row) => sum + row[outcome], 0)));
-    checkDrawings(`scenario ${scenario + 1}`);
+    checkDrawings(`metric ${metric + 1}`);
+    check("location", /^scenario\d-\w+\/output, line 1 /.test(all("#sentences figcaption")[0].textContent), true);
     for (const outcome of outcomes) checkFilter("outcome", outcome, sentences, has((row) => row[outcome] > 0));
     checkFilter("outcome", "error", sentences, has((row) => outcomes.slice(1).some((outcome) => row[outcome] > 0)));
-    if (scenario > 0) return;
+    if (metric > 0) return;
     for (const label of choices("label").slice(1)) checkFilter("label", label, sentences, has((row) => row.label === label));
     for (const source of choices("source").slice(1)) checkFilter("source", source, sentences, (row) => row[1] === source);
     check("languages", choices("language"), ["", "en", "es"]);
@@ -55,10 +56,11 @@
   check("no sideways scrolling", document.body.scrollWidth <= 340, true);
 
   choose(control("system"), expected.name);
+  enter(control("metric"), 0);
   checkDrawings("awkward");
   check("markup stays text", all("main :is(img, i, script), #sentences b").length, 0);
   check("offsets are code points", all("#sentences title")[0].textContent.includes("“red cells”"), true);
-  check("a relation across sentences", all("#sentences li").map((item) => item.textContent), ["missing (gold): next to another sentence"]);
+  check("a relation across sentences", all("#sentences li").map((item) => item.textContent), ["missing (gold): next from “red cells” to another sentence"]);
   check("no source to filter by", control("source").parentElement.hidden, true);
 
   choose(document.getElementById("curve-system"), "plain");

@@ -53,7 +53,7 @@ TEST_CASE("every CSV record has the header's fields") {
   CHECK_THAT(
       csv, ContainsSubstring("\none,run,testing,2,2,") && ContainsSubstring(",entity type,Concept,scorer:"));
   std::istringstream lines(csv);
-  for (std::string line; std::getline(lines, line);) CHECK(std::ranges::count(line, ',') == 20);
+  for (std::string line; std::getline(lines, line);) CHECK(std::ranges::count(line, ',') == 22);
 }
 
 TEST_CASE("the LaTeX compiles alone and inside a document") {

@@ -15,15 +15,12 @@ using Catch::Matchers::ContainsSubstring;
 /// nested entity, a loop, a relation to another sentence, a very long word, and a sentence without
 /// annotations.
 Corpus awkward_corpus() {
-  const Sentences gold = {
-      {"😀 <b>red</b> and blue cells " + std::string(200, 'w'),
+  const Documents gold = {
+      {U"😀 <b>red</b> and blue cells " + std::u32string(200, 'w'),
        {{"<i>Cell</i>", {{5, 8}, {22, 27}}}, {"Cell", {{17, 21}, {22, 27}}}, {"Colour", {{17, 21}}}},
-       {{"loop", 0, 0}, {"has", 1, 2}},
-       "",
-       "",
-       {"next"}},
-      {awkward_name}};
-  return {.scenarios = {{"develop", 1, gold, true}}, .hash = "awkward"};
+       {{"loop", 0, 0}, {"has", 1, 2}, {"next", 0, Relation::elsewhere}}},
+      {decode_utf8(awkward_name)}};
+  return {.sets = {{"develop", Task::end_to_end, gold}}, .hash = "awkward"};
 }
 
 TEST_CASE("the page works in Chromium, through every filter, with no console message") {
@@ -33,7 +30,7 @@ TEST_CASE("the page works in Chromium, through every filter, with no console mes
   results.add({"plain", 2});
   results.add({awkward_name, 1, 0}, awkward_corpus());
   Corpus develop = sample_corpus();
-  std::erase_if(develop.scenarios, [](const Scenario& scenario) { return scenario.split != "develop"; });
+  std::erase_if(develop.sets, [](const EvaluationSet& set) { return set.split != "develop"; });
   for (int trial = 1; trial <= 3; ++trial) {
     const std::string words = trial == 1 ? "entities.words=whitespace" : "entities.words=punctuation";
     results.add(
@@ -44,20 +41,21 @@ TEST_CASE("the page works in Chromium, through every filter, with no console mes
   // What the scorer counted, which the page must arrive at by its own route.
   const Database database(results.folder.path());
   nlohmann::json expected = {{"name", awkward_name}};
-  for (const int number : {1, 2, 3}) {
-    const Sentences gold = database.sentences(id, "testing", number).gold;
-    nlohmann::json scenario;
-    for (const Sentence& one : gold) scenario["sentences"].push_back({one.text, one.source, one.language});
-    for (const auto& [sentence, relation, label, counts] : database.counts(id, "testing", number).rows) {
-      scenario["counts"].push_back({{"sentence", sentence},
-                                    {"label", label},
-                                    {"correct", counts.correct},
-                                    {"partial", counts.partial},
-                                    {"incorrect", counts.incorrect},
-                                    {"spurious", counts.spurious},
-                                    {"missing", counts.missing}});
+  for (const Metric& metric : all_metrics()) {
+    const Documents gold = database.predictions(id, "testing", metric.task).set.gold;
+    nlohmann::json counted;
+    for (const Document& one : gold)
+      counted["sentences"].push_back({encode_utf8(one.text), one.source, one.language});
+    for (const auto& [sentence, relation, label, counts] : database.counts(id, "testing", metric)) {
+      counted["counts"].push_back({{"sentence", sentence},
+                                   {"label", label},
+                                   {"correct", counts.correct},
+                                   {"partial", counts.partial},
+                                   {"incorrect", counts.incorrect},
+                                   {"spurious", counts.spurious},
+                                   {"missing", counts.missing}});
     }
-    expected["scenarios"].push_back(scenario);
+    expected["metrics"].push_back(counted);
   }
   results.folder.write("drive.js", "const expected = " + expected.dump() + ";\n" +
                                        read_file(source_path("tests/reports/drive_page.js")));

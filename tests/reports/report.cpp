@@ -5,9 +5,11 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <nlohmann/json.hpp>
 
+#include "datasets/formats/jsonl.h"
 #include "datasets/io/files.h"
 #include "reports/table.h"
 #include "tests/reports/stored_runs.h"
+#include "tests/support/documents.h"
 
 namespace kdlab::test {
 namespace {
@@ -29,8 +31,8 @@ TEST_CASE("seeds share a row, with their mean, deviation and interval") {
   results.add({.name = "one", .seed = 3, .finished = false});
   results.add({"better", 1, 0.05});
   const Database database(results.folder.path());
-  const double first = database.run(ids[0]).score("testing", 1)->counts.f1();
-  const double second = database.run(ids[1]).score("testing", 1)->counts.f1();
+  const double first = database.run(ids[0]).score("testing", metric_named("scenario1"))->f1();
+  const double second = database.run(ids[1]).score("testing", metric_named("scenario1"))->f1();
   REQUIRE(first != second);
 
   const auto report = results.json({"report"});
@@ -60,11 +62,11 @@ TEST_CASE("experiments of one name are told apart by their settings") {
                                                  ContainsSubstring("one (entities.batch_size=16)"));
 }
 
-TEST_CASE("other data gets a table of its own, with only the scenarios it has") {
+TEST_CASE("other data gets a table of its own, with only the metrics it has") {
   StoredRuns results;
   results.add({"sample"});
-  const Sentences gold = {{"Iron rusts", {{"Metal", {{0, 4}}}}}, {"Nothing here"}};
-  results.add({"own"}, {.scenarios = {{"develop", 2, gold, true}}, .hash = "own"});
+  const Documents gold = {{U"Iron rusts", {{"Metal", {{0, 4}}}}}, {U"Nothing here"}};
+  results.add({"own"}, {.sets = {{"develop", Task::entities, gold}}, .hash = "own"});
   CHECK(results.json({"report"})["tables"].size() == 3);
   const std::string own = results.out({"report", "own", "--breakdowns"});
   CHECK_THAT(own, ContainsSubstring("Metal") && ContainsSubstring("Strict") &&
@@ -75,8 +77,8 @@ TEST_CASE("other data gets a table of its own, with only the scenarios it has") 
 TEST_CASE("the folds of a cross-validation are also averaged") {
   StoredRuns results;
   for (const int fold : {1, 2, 3}) {
-    Corpus part{.scenarios = {sample_corpus().scenarios.back()}, .hash = std::to_string(fold)};
-    part.scenarios[0].gold.resize(static_cast<std::size_t>(fold) * 5);
+    Corpus part{.sets = {sample_corpus().sets.back()}, .hash = std::to_string(fold)};
+    part.sets[0].gold.resize(static_cast<std::size_t>(fold) * 5);
     results.add({.name = "cv",
                  .settings = {"data.folds=3", "data.fold=" + part.hash, "compute.threads=" + part.hash}},
                 part);
@@ -88,18 +90,65 @@ TEST_CASE("the folds of a cross-validation are also averaged") {
   CHECK_THAT(f1(0), WithinAbs((f1(1) + f1(2) + f1(3)) / 3, 1e-12));
   CHECK_THAT(results.out({"report", "--format", "html"}),
              ContainsSubstring("all folds") && !ContainsSubstring("left out to"));
+
+  Corpus first{.sets = {sample_corpus().sets.back()}, .hash = "1"};
+  first.sets[0].gold.resize(5);
+  results.add({.name = "again", .settings = {"data.folds=3", "data.fold=1"}}, first);
+  CHECK(results.json({"report"})["tables"][0]["rows"][0]["scores"] == tables[0]["rows"][0]["scores"]);
+}
+
+TEST_CASE("tables lead with the standard metrics on a corpus of one's own, and resample its documents") {
+  StoredRuns results;
+  const Documents gold{random_document(1, 20), random_document(2, 20), random_document(3, 20)};
+  const std::string id =
+      results.add({"own"}, {.sets = evaluation_sets("testing", gold, true, {}), .hash = "own"});
+  const std::string text = results.out({"report"});
+  CHECK(text.find("Relations (gold entities)") < text.find("Scenario 1"));
+  CHECK_THAT(text, ContainsSubstring("bootstrap over 3 documents") && ContainsSubstring("scorer:standard"));
+  CHECK_THAT(results_table(results.folder.path(), {id}),
+             ContainsSubstring("Macro") && !ContainsSubstring("Scenario"));
+  CHECK_THAT(results.out({"report", "--format", "html"}), ContainsSubstring("random2, line 20"));
+
+  // A rival's file is a row of the same table, and a side of a comparison.
+  std::string lines;
+  for (const Document& document : gold) lines += to_jsonl(document);
+  const std::string rival = results.folder.write("rival.jsonl", lines);
+  const auto tables = results.json({"report", id, rival})["tables"];
+  REQUIRE(tables.size() == 1);
+  CHECK(row_named(tables[0], "rival")["scores"]["relations"]["f1"] == 1);
+  CHECK(results.json({"compare", id, rival})["splits"]["testing"]["entities"]["difference"] > 0.2);
+  CHECK(results.json(
+            {"report", rival, "--corpus", rival})["tables"][0]["rows"][0]["scores"]["entities"]["f1"] == 1);
+}
+
+TEST_CASE("the develop scores of a run that was trained on develop are left out, with a note") {
+  StoredRuns results;
+  results.add({"fair"});
+  const std::string id =
+      results.add({.name = "full",
+                   .mistakes = 0,
+                   .settings = {"entities.select=last", "relations.select=last", "train_on_develop=true"}});
+  const auto tables = results.json({"report"})["tables"];
+  CHECK((tables[0]["rows"].size() == 2 && tables[1]["rows"].size() == 1));
+  CHECK_FALSE(results.json({"compare", "fair", "full"})["splits"].contains("develop"));
+  CHECK(results.json({"runs", "list", "--sort", "develop.entities", "--limit", "1"})["name"] == "fair");
+  for (const std::string& text :
+       {results.out({"report"}), results.out({"compare", "fair", "full"}), results.out({"runs", "list"}),
+        results.out({"runs", "show", "full"}), results_table(results.folder.path(), {id})}) {
+    CHECK_THAT(text, ContainsSubstring("Develop scores are left out"));
+  }
 }
 
 TEST_CASE("folds of different versions of a corpus are not averaged") {
   const auto part = [](const char* split, int number) {
-    return Scenario{split, 2, {sample_corpus().training.at(number)}, true};
+    return EvaluationSet{split, Task::entities, {split_sentences(sample_corpus().training).at(number)}};
   };
   for (const int second : {2, 5}) {
     StoredRuns results;
     results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=1"}},
-                {.scenarios = {part("testing", 1), part("develop", 2)}, .hash = "1"});
+                {.sets = {part("testing", 1), part("develop", 2)}, .hash = "1"});
     results.add({.name = "cv", .settings = {"data.folds=3", "data.fold=2"}},
-                {.scenarios = {part("testing", second), part("develop", 3)}, .hash = "2"});
+                {.sets = {part("testing", second), part("develop", 3)}, .hash = "2"});
     CHECK((results.out({"report"}).find("2 folds") != std::string::npos) == (second == 2));
   }
 }
@@ -125,7 +174,7 @@ TEST_CASE("a run's submission scores as the run does, whichever of its folders i
   }
   std::filesystem::remove_all(submission / "testing/run1/scenario1-main");
   const auto rows = results.json({"report", id, submission})["tables"][0]["rows"];
-  CHECK((rows[1]["scores"].size() == 2 && rows[0]["scores"].size() == 3));
+  CHECK((rows[1]["scores"].size() == 4 && rows[0]["scores"].size() == 7));
 }
 
 TEST_CASE("a folder is a submission even if a run's id starts with its name") {
@@ -181,7 +230,7 @@ TEST_CASE("rows past the limit keep their scores and lose their intervals") {
   add_intervals(tables, {.resamples = 100}, 1);
   for (const ScoreTable& table : tables) {
     for (const ScoreRow& row : table.rows)
-      CHECK(row.scenarios.at(1).f1.interval.has_value() == (row.name == "single"));
+      CHECK(row.results.at(&metric_named("relations")).f1.interval.has_value() == (row.name == "single"));
   }
   CHECK_THAT(to_text(score_grids({.tables = tables}), false), ContainsSubstring("1 more row is left out"));
 }

@@ -6,13 +6,14 @@
 
 #include "datasets/io/files.h"
 #include "framework/store/database.h"
+#include "framework/store/predictions_file.h"
 
 namespace kdlab::test {
 
-Sentences with_mistakes(Sentences sentences, double chance, int seed) {
+Documents with_mistakes(Documents sentences, double chance, int seed) {
   std::mt19937 random(seed);
   const auto errs = [&] { return random() % 1000 < chance * 1000; };
-  for (Sentence& sentence : sentences) {
+  for (Document& sentence : sentences) {
     for (Entity& entity : sentence.entities) {
       if (errs()) entity.label = sentence.entities.front().label;
       if (errs() && entity.spans[0].end - entity.spans[0].start > 1) ++entity.spans[0].start;
@@ -21,7 +22,7 @@ Sentences with_mistakes(Sentences sentences, double chance, int seed) {
     for (Relation& relation : sentence.relations) {
       if (errs()) relation.label = sentence.relations.front().label;
     }
-    sentence.crossing.clear();
+    std::erase_if(sentence.relations, std::mem_fn(&Relation::leaves_document));
   }
   return sentences;
 }
@@ -38,19 +39,19 @@ std::string StoredRuns::add(const MadeRun& run, const Corpus& corpus) {
   request.config.data.corpus = "sample";
   request.config.entities.training.dropout = run.mistakes;
   request.config = with_overrides(request.config, run.settings);
-  const auto place = run_folder(folder.path(), request);
-  prepare_run(place, request);
-  const std::string id = place.filename();
+  const auto home = run_folder(folder.path(), request);
+  prepare_run(home, request);
+  const std::string id = home.filename();
   write_labeller_record(
       labeller_folder(folder.path(), id),
       {id, "entities", "iob", 30, {{10, 2, 0, 0, 0.2}, {20, 1, 0, 0, 0.6}, {30, 0.5, 0, 0, 0.5}}, 20});
   if (run.finished) {
-    for (const Scenario& scenario : corpus.scenarios) {
-      write_scenario(place, scenario, with_mistakes(scenario.gold, run.mistakes, run.seed));
+    for (const EvaluationSet& set : corpus.sets) {
+      write_predictions(home, set, with_mistakes(set.gold, run.mistakes, run.seed));
     }
   }
-  write_run_info(place, {.data_hash = corpus.hash, .labellers = {id}, .finished = run.finished});
-  return Database(folder.path(), Database::Access::write).record(place, Status::failed).id;
+  write_run_info(home, {.data_hash = corpus.hash, .labellers = {id}, .finished = run.finished});
+  return Database(folder.path(), Database::Access::write).record(home, Status::failed).id;
 }
 
 CommandOutput StoredRuns::kdlab(std::vector<std::string> arguments) const {

@@ -23,7 +23,7 @@ struct MadeRun {
   bool finished = true;
 };
 
-Sentences with_mistakes(Sentences sentences, double chance, int seed);
+Documents with_mistakes(Documents sentences, double chance, int seed);
 
 const Corpus& sample_corpus();
 

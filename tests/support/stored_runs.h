@@ -4,6 +4,7 @@
 
 #include "datasets/io/files.h"
 #include "framework/store/database.h"
+#include "framework/store/predictions_file.h"
 #include "framework/store/run_folder.h"
 
 namespace kdlab::test {
@@ -12,14 +13,15 @@ inline RunRequest request_named(const std::string& name, std::int64_t seed = 1) 
   return {.config = {.name = name, .seed = seed}, .inputs = {"data", "encoder"}};
 }
 
-/// Scenario 1, whose first sentence is not scored and whose second has two entities and a relation.
-inline Scenario small_scenario(const std::string& split = "develop") {
-  const Sentence scored{.text = "El ñu tose.",
+/// An end-to-end set in the official layout, whose first sentence is not scored and whose second has two
+/// entities and a relation.
+inline EvaluationSet small_set(const std::string& split = "develop") {
+  const Document scored{.text = U"El ñu tose.",
                         .entities = {{"Concept", {{3, 5}}, "T1"}, {"Action", {{6, 10}}, "T2"}},
                         .relations = {{"subject", 1, 0}},
-                        .source = "medline",
-                        .language = "es"};
-  return {.split = split, .number = 1, .gold = {{.text = "Nada."}, scored}};
+                        .language = "es",
+                        .source = "medline"};
+  return {.split = split, .gold = {{.text = U"Nada."}, scored}, .official_layout = true};
 }
 
 /// Does in a prepared folder what a worker would. With an odd seed it finds one entity alone, for an F1 of
@@ -32,23 +34,23 @@ inline void act_as_worker(const std::filesystem::path& folder,
                .labellers = labellers};
   write_run_info(folder, info);
   for (const std::string& id : labellers) {
-    const auto place = labeller_folder(folder / "../..", id);
-    write_file(place / "model/weights", "weights");
-    write_labeller_record(place, {.id = id,
-                                  .task = id == labellers[0] ? "entities" : "relations",
-                                  .curve = {{5, 0.7, 0.1, 0.2, 0.3}},
-                                  .chosen_step = 5,
-                                  .seconds = 10,
-                                  .finished = true});
+    const auto home = labeller_folder(folder / "../..", id);
+    write_file(home / "model/weights", "weights");
+    write_labeller_record(home, {.id = id,
+                                 .task = id == labellers[0] ? "entities" : "relations",
+                                 .curve = {{5, 0.7, 0.1, 0.2, 0.3}},
+                                 .chosen_step = 5,
+                                 .seconds = 10,
+                                 .finished = true});
   }
   for (const std::string split : {"develop", "testing"}) {
     if (request.develop_only && split == "testing") continue;
-    Sentences predicted = small_scenario().gold;
+    Documents predicted = small_set().gold;
     if (request.config.seed % 2 == 1) {
       predicted[1].entities.pop_back();
       predicted[1].relations.clear();
     }
-    write_scenario(folder, small_scenario(split), predicted);
+    write_predictions(folder, small_set(split), predicted);
   }
   info.prediction_seconds = 1;
   info.finished = true;

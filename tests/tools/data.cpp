@@ -3,8 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/formats/brat.h"
+#include "datasets/formats/brat_lines.h"
 #include "datasets/io/files.h"
-#include "tests/support/random_sentences.h"
+#include "tests/support/documents.h"
 #include "tests/support/support.h"
 
 namespace kdlab::test {
@@ -12,12 +13,14 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
+Documents lines_in(const std::filesystem::path& text_file) { return without_ids(read_brat_lines(text_file)); }
+
 TEST_CASE("score prints the organisers' lines and names the best run") {
   const TempDir folder;
   const Entity first{"X", {{0, 1}}}, second{"X", {{2, 3}}};
-  write_brat(folder / "gold/scenario2-taskA/output.txt", {{"a b", {first, second}}});
-  write_brat(folder / "submit/run1/scenario2-taskA/output.txt", {{"a b", {first}}});
-  write_brat(folder / "submit/run2/scenario2-taskA/output.txt", {{"a b"}});
+  write_brat(folder / "gold/scenario2-taskA/output.txt", {{U"a b", {first, second}}});
+  write_brat(folder / "submit/run1/scenario2-taskA/output.txt", {{U"a b", {first}}});
+  write_brat(folder / "submit/run2/scenario2-taskA/output.txt", {{U"a b"}});
   const auto score = [&](const std::string& submit, const std::string& flag) {
     return run_kdlab(
         {"score", "--gold", folder / "gold", "--submit", folder / submit, "--scenarios", "2", flag});
@@ -34,6 +37,36 @@ TEST_CASE("score prints the organisers' lines and names the best run") {
   CHECK(score("gold", "--json").status == 2);
 }
 
+TEST_CASE("score --predicted takes any two formats, and names where their texts differ") {
+  const TempDir folder;
+  folder.write("gold/a.txt", "Ada Byron met Bob. Rome's big.");
+  folder.write(
+      "gold/a.ann",
+      "T1\tPER 0 9\tAda Byron\nT2\tPER 14 17\tBob\nT3\tLOC 19 23\tRome\nR1\tmeets Arg1:T1 Arg2:T2\n");
+  const auto score = [&](const std::string& name, const std::string& content,
+                         std::vector<std::string> options = {}) {
+    options.insert(options.begin(), {"score", "--json", "--gold", folder / "gold", "--predicted",
+                                     folder.write(name, content)});
+    return run_kdlab(options);
+  };
+  const auto tagged = nlohmann::json::parse(
+      score("p.conll", "Ada B-PER\nByron I-PER\nmet O\nBob O\n. O\n\nRome B-LOC\n's O\nbig O\n. O\n").out);
+  CHECK(tagged["entities"] ==
+        nlohmann::json{{"precision", 1}, {"recall", 2.0 / 3}, {"f1", 0.8}, {"macro_f1", (2.0 / 3 + 1) / 2}});
+  CHECK((tagged["relations"]["f1"] == 0 && !tagged.contains("relations_given")));
+
+  const std::string reversed =
+      R"({"text":"Ada Byron met Bob. Rome's big.","entities":[{"id":1,"label":"PER","spans":[[0,3],[4,9]]},)"
+      R"({"id":2,"label":"PER","spans":[[14,17]]}],"relations":[{"label":"meets","head":2,"tail":1}]})";
+  CHECK(nlohmann::json::parse(score("p.jsonl", reversed).out)["relations"]["f1"] == 0);
+  CHECK(nlohmann::json::parse(score("p.jsonl", reversed, {"--symmetric", "meets"}).out)["relations"]["f1"] ==
+        1);
+
+  const CommandOutput refused = score("p.conll", "Ada O\nByron O\n\nsaw O\n");
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, ContainsSubstring("p.conll:4") && ContainsSubstring("a.txt:1"));
+}
+
 TEST_CASE("score --conll reads the last two columns") {
   const TempDir folder;
   const auto file = folder.write("tags", "a B-X S-X\nb B-Y O\n\nc I-Y B-Y\n");
@@ -46,9 +79,9 @@ TEST_CASE("score --conll reads the last two columns") {
 
 TEST_CASE("data check lists every problem, overlap and unseen labels") {
   const TempDir folder;
-  write_brat(folder / "train/a.txt", {{"a b", {{"X", {{0, 1}}}}}});
-  write_brat(folder / "dev/a.txt", {{"a b", {{"X", {{0, 1}}}, {"New", {{2, 3}}}}}});
-  write_brat(folder / "test/a.txt", {{"c", {{"X", {{0, 1}}}}}});
+  write_brat(folder / "train/a.txt", {{U"a b", {{"X", {{0, 1}}}}}});
+  write_brat(folder / "dev/a.txt", {{U"a b", {{"X", {{0, 1}}}, {"New", {{2, 3}}}}}});
+  write_brat(folder / "test/a.txt", {{U"c", {{"X", {{0, 1}}}}}});
   const CommandOutput sound = run_kdlab({"data", "check", folder.path(), "--json"});
   REQUIRE(sound.status == 0);
   const auto develop = nlohmann::json::parse(sound.out)["splits"]["develop"];
@@ -66,7 +99,7 @@ TEST_CASE("data check lists every problem, overlap and unseen labels") {
 
 TEST_CASE("data convert goes round, and overwrites nothing") {
   const TempDir folder;
-  const Sentences sentences = random_sentences(6, 50);
+  const Documents sentences = random_sentences(6, 50);
   write_brat(folder / "a.txt", sentences);
   const auto convert = [&](const char* from, const char* format, const char* out) {
     return run_kdlab({"data", "convert", folder / from, "--to", format, "--out", folder / out});
@@ -74,10 +107,10 @@ TEST_CASE("data convert goes round, and overwrites nothing") {
   REQUIRE(convert("a.ann", "jsonl", "b.jsonl").status == 0);
   REQUIRE(convert("b.jsonl", "brat", "c").status == 0);
   REQUIRE(convert("c", "brat", "d").status == 0);
-  CHECK(without_ids(read_brat(folder / "d/b.txt")) == sentences);
+  CHECK(lines_in(folder / "d/b.txt") == sentences);
   CHECK_THAT(convert("d", "conll", "e.conll").err, ContainsSubstring("Relations left out"));
   CHECK(convert("e.conll", "brat", "a.txt").status == 2);
-  CHECK(without_ids(read_brat(folder / "a.txt")) == sentences);
+  CHECK(lines_in(folder / "a.txt") == sentences);
 }
 
 }  // namespace

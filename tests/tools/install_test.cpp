@@ -51,14 +51,14 @@ TEST_CASE("an installation has its own bundled files and serves find_package") {
   folder.write("CMakeLists.txt", R"(
     cmake_minimum_required(VERSION 3.28)
     project(user CXX)
-    find_package(kdlab 0.1 REQUIRED)
+    find_package(kdlab 0.2 REQUIRED)
     add_executable(user user.cpp)
     target_link_libraries(user kdlab::metrics))");
   folder.write("user.cpp", R"(
     #include <cstdio>
     #include "datasets/corpus.h"
-    #include "metrics/challenge.h"
-    int main(int, char** paths) { std::printf("%zu", kdlab::load_corpus(paths[1]).training.size()); })");
+    #include "metrics/score.h"
+    int main(int, char** paths) { std::printf("%zu", split_sentences(kdlab::load_corpus(paths[1]).training).size()); })");
   succeeds({"env", "CMAKE_PREFIX_PATH=" + (folder / "prefix").string(),
             "CXX=" + cmake_setting("CMAKE_CXX_COMPILER"),
             "CXXFLAGS=" + cmake_setting("CMAKE_CXX_FLAGS_RELEASE"), cmake, "-S", folder.path(), "-B",

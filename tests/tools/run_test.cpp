@@ -66,7 +66,7 @@ struct Study {
   }
 
   /// The hashes of all weights and predictions, by file.
-  std::map<std::string, std::string> products() const {
+  std::map<std::string, std::string> outputs() const {
     std::map<std::string, std::string> hashes;
     for (const fs::path& file : fs::recursive_directory_iterator(results)) {
       if (file.filename() == "model.safetensors" || file.extension() == ".ann" ||
@@ -164,8 +164,7 @@ TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds t
   child.end(SIGINT);
   const std::string first = Database(results).runs().at(0).id;
   CHECK(test::run_kdlab({"predict", first, "-", "--results", results}, "Asma leve.\n").status == 0);
-  if (read_file(dir / "log").find("same command again") == std::string::npos)
-    SKIP("it ended before the signal");
+  REQUIRE_THAT(read_file(dir / "log"), ContainsSubstring("same command again"));
   CHECK_THAT(kdlab({"run", brief, "--develop-only", "--seeds", "2"}).err,
              !ContainsSubstring("has finished before"));
 }
@@ -197,7 +196,7 @@ TEST_CASE_METHOD(Study, "run: SIGKILL at random moments changes no weight and no
   const auto begin = std::chrono::steady_clock::now();
   REQUIRE(start(words, "log").wait() == 0);
   const auto whole = std::chrono::steady_clock::now() - begin;
-  const auto undisturbed = products();
+  const auto undisturbed = outputs();
   REQUIRE(undisturbed.size() == 2 + 6 + 6);
   std::mt19937 random(1);
   std::uniform_real_distribution share(0.0, 0.6);
@@ -213,8 +212,8 @@ TEST_CASE_METHOD(Study, "run: SIGKILL at random moments changes no weight and no
       REQUIRE(status == 128 + SIGKILL);
     }
     REQUIRE(start(words, "log").wait() == 0);
-    CHECK(products() == undisturbed);
-    CHECK(Database(results).run("brief").scores.size() == 6);
+    CHECK(outputs() == undisturbed);
+    CHECK(Database(results).run("brief").scores.size() == 2 * all_metrics().size());
     CHECK(SQLite::Database(results / "results.sqlite").execAndGet("PRAGMA integrity_check").getString() ==
           "ok");
   }

@@ -1,9 +1,9 @@
-// The work that tools/bench times, done by the product's own labeller and optimiser.
+// The work that tools/bench times, done by the product's own network and optimiser.
 
 #include <iostream>
 
 #include "datasets/io/files.h"
-#include "framework/models/neural_labeller.h"
+#include "framework/models/neural_model.h"
 #include "framework/training/optimiser.h"
 #include "tools/benchmark/workload.h"
 #include "tools/cli/command.h"
@@ -24,33 +24,33 @@ void work(const po::variables_map& values) {
   ComputeConfig asked{.device = "cpu"};
   (trains ? asked.precision : asked.prediction) = values["precision"].as<std::string>();
   const Compute compute = set_up_compute(asked);
-  NeuralLabeller labeller({.labeller = "pair-markers", .types = workload.relation_types},
-                          EncoderFiles{values["encoder"].as<std::string>()}, compute);
+  Network network({.labeller = "pair-markers", .types = workload.relation_types},
+                  EncoderFiles{values["encoder"].as<std::string>()}, compute);
   const TrainingConfig config;
   if (!trains) {
-    labeller.open({}, config);  // adds the markers
-    labeller.prepare_prediction(compute.prediction);
-    serve(workload, [&](const Examples& batch) { labeller.probabilities(batch); });
+    network.open({}, config);  // adds the markers
+    network.prepare_prediction(compute.prediction);
+    serve(workload, [&](const Examples& batch) { network.probabilities(batch); });
     return;
   }
-  Optimiser optimiser(labeller.open({{.pieces = workload.vocabulary}}, config), config, compute);
-  labeller.prepare_training(config.dropout);
+  Optimiser optimiser(network.open({{.pieces = workload.vocabulary}}, config), config, compute);
+  network.prepare_training(config.dropout);
   int steps = 0;
   serve(workload, [&](const Examples& batch) {
     std::vector<const Example*> examples;
     for (const Example& example : batch) examples.push_back(&example);
-    optimiser.step(labeller.loss(examples), ++steps, 1);
+    optimiser.step(network.loss(examples), ++steps, 1);
     if (optimiser.diverged()) throw std::runtime_error("training diverged, so its steps are skipped");
   });
 }
 
 void predict_first(const po::variables_map& values) {
   const Compute compute = set_up_compute({.device = "cpu"});
-  NeuralLabeller labeller({.labeller = "iob", .types = {"Concept"}},
-                          EncoderFiles{values["encoder"].as<std::string>()}, compute);
-  labeller.prepare_prediction(compute.prediction);
-  Sentences sentences{{.text = values["text"].as<std::string>()}};
-  labeller.annotate(sentences, {});
+  Network network({.labeller = "iob", .types = {"Concept"}},
+                  EncoderFiles{values["encoder"].as<std::string>()}, compute);
+  network.prepare_prediction(compute.prediction);
+  Documents sentences{{.text = decode_utf8(values["text"].as<std::string>())}};
+  annotate(network, sentences, {});
   std::cout << sentences[0].entities.size() << " entities\n";
 }
 

@@ -4,7 +4,8 @@
 #include <set>
 
 #include "datasets/io/input_error.h"
-#include "framework/models/neural_labeller.h"
+#include "framework/models/labellers.h"
+#include "framework/models/neural_model.h"
 #include "tools/cli/command.h"
 
 namespace kdlab {
@@ -26,9 +27,11 @@ std::vector<Examples> grouped_batches(Examples examples, int count) {
 
 void print_workload(const po::variables_map& values) {
   const DataConfig data{.corpus = values["corpus"].as<std::string>()};
-  const Sentences training = load_corpus(fetch_corpus(data), data).training;
+  Documents training = split_sentences(load_corpus(fetch_corpus(data), data).training);
+  for (Document& sentence : training)
+    std::erase_if(sentence.relations, std::mem_fn(&Relation::leaves_document));
   std::set<std::string> entities, relations;
-  for (const Sentence& sentence : training) {
+  for (const Document& sentence : training) {
     for (const Entity& entity : sentence.entities) entities.insert(entity.label);
     for (const Relation& relation : sentence.relations) relations.insert(relation.label);
   }
@@ -37,15 +40,15 @@ void print_workload(const po::variables_map& values) {
   const auto tokenizer = load_tokenizer(encoder.folder);
   const ModelCard entity_card{.labeller = "iob", .types = {entities.begin(), entities.end()}};
   const ModelCard relation_card{.labeller = "pair-markers", .types = {relations.begin(), relations.end()}};
-  const auto task = make_task(relation_card, read_architecture(encoder.folder).longest());
+  const auto head = make_pair_markers_head(relation_card, {.width = 1});
   Workload workload{.relation_types = relation_card.types,
-                    .labels = static_cast<int>(task->labels().size()),
-                    .markers = static_cast<int>(task->markers().size()),
+                    .labels = static_cast<int>(head->labels().size()),
+                    .markers = static_cast<int>(head->markers().size()),
                     .begin_id = tokenizer->begin_id(),
                     .end_id = tokenizer->end_id()};
   std::set<int> vocabulary;
   for (const auto& [part, card] : {std::pair{"entities", entity_card}, {"relations", relation_card}}) {
-    Examples examples = NeuralLabeller(card, encoder, {}).lessons(training).examples;
+    Examples examples = training_examples(Network(card, encoder, {}), training).examples;
     for (const Example& example : examples) vocabulary.insert(example.pieces.begin(), example.pieces.end());
     workload.parts[part] = grouped_batches(std::move(examples), values["batches"].as<int>());
   }

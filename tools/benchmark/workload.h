@@ -18,7 +18,7 @@ struct Workload {
   int end_id = 0;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Example, pieces, reads, labels)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Example, pieces, positions, labels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, parts, vocabulary, relation_types, labels, markers, begin_id,
                                    end_id)
 

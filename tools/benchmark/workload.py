@@ -18,7 +18,7 @@ def padded(examples: list[dict[str, list[int]]], begin_id: int, end_id: int, pad
         sequence = [begin_id, *example["pieces"], end_id]
         ids[i, : len(sequence)] = sequence
         mask[i, : len(sequence)] = 1
-        labels[i, [1 + read for read in example["reads"]]] = example["labels"]
+        labels[i, [1 + position for position in example["positions"]]] = example["labels"]
     return {"input_ids": ids, "attention_mask": mask, "labels": labels}
 
 

@@ -29,7 +29,7 @@ inline void declare_report_options(Options& options, const std::vector<std::stri
        (format_names(formats) + "; by default that of --out, or text").c_str())                            //
       ("out", po::value<std::string>()->value_name("FILE"), "write to this file, not to standard output")  //
       ("corpus", po::value<std::string>()->default_value("", "")->value_name("NAME|DIR"),
-       "what to score submissions on; by default the first named run's corpus, or the official one")  //
+       "what to score other systems on; by default the first named run's corpus, or the official one")  //
       ("resamples", po::value<int>()->default_value(defaults.resamples)->value_name("N"),
        "for intervals and tests")  //
       ("seed", po::value<std::uint64_t>()->default_value(defaults.seed)->value_name("N"),

@@ -22,7 +22,7 @@ void run_compare(const po::variables_map& values) {
 }
 
 const Registration compare_command({"compare", "A B [OPTION]...",
-                                    "Test whether two runs, seed groups or submissions differ in F1",
+                                    "Test whether two runs, seed groups or other systems differ in F1",
                                     "kdlab compare baseline paper-cpu", declare_compare, run_compare});
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include <format>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <set>
 
-#include "datasets/splits.h"
+#include "datasets/official_layout.h"
 #include "framework/config/experiment.h"
 #include "framework/download/sources.h"
 #include "metrics/survey.h"
@@ -13,9 +14,9 @@ namespace kdlab {
 namespace {
 
 using Findings = nlohmann::ordered_json;
-using NamedSplits = std::vector<std::pair<std::string, Sentences>>;  // training first
+using NamedSplits = std::vector<std::pair<std::string, Documents>>;  // training first
 
-/// The corpus's splits, or all its sentences as one if it cannot be split.
+/// The corpus's splits, or all its documents as one if it cannot be split.
 NamedSplits read_for_check(const DataConfig& config, Problems& problems, std::string& note) {
   const std::filesystem::path path =
       std::filesystem::exists(config.corpus) ? std::filesystem::path(config.corpus) : fetch_corpus(config);
@@ -23,11 +24,10 @@ NamedSplits read_for_check(const DataConfig& config, Problems& problems, std::st
   if (has_official_layout(path)) {
     splits = read_official_splits(path, problems);
     for (const char* split : {"develop", "testing"}) {
-      for (const int number : {1, 2, 3})
-        problems.attempt([&] { read_scenario(path / "eval" / split, number); });
+      for (const Task task : all_tasks) problems.attempt([&] { read_scenario(path / "eval" / split, task); });
     }
   } else {
-    std::vector<AnnotatedFile> files = read_annotated(path, config.sentences, problems);
+    std::vector<AnnotatedFile> files = read_annotated(path, problems);
     problems.attempt([&] {
       try {
         splits = split_files(files, config);
@@ -35,33 +35,34 @@ NamedSplits read_for_check(const DataConfig& config, Problems& problems, std::st
         note = error.what();
       }
     });
-    if (splits.training.empty()) {
-      NamedSplits all{{"all", {}}};
-      for (AnnotatedFile& file : files) append_documents(all[0].second, std::move(file.documents));
-      return all;
-    }
+    if (splits.training.empty()) splits.training = documents_of(std::move(files));
   }
+  cut_splits(splits, config, problems);
   NamedSplits named;
-  named.emplace_back("training", std::move(splits.training));
+  named.emplace_back(splits.testing.empty() ? "all" : "training", std::move(splits.training));
+  if (splits.testing.empty()) return named;
   named.emplace_back("develop", std::move(splits.develop));
   named.emplace_back("testing", std::move(splits.testing));
   return named;
 }
 
-Findings survey_splits(const NamedSplits& splits) {
+Findings survey_splits(const NamedSplits& splits, const Labels& symmetric) {
   const LabelCensus training = count_labels(splits[0].second);
   Findings all;
   for (std::size_t i = 0; i < splits.size(); ++i) {
-    const auto& [name, sentences] = splits[i];
-    const LabelCensus census = count_labels(sentences);
+    const auto& [name, documents] = splits[i];
+    const LabelCensus census = count_labels(documents);
     Findings& found = all[name];
-    found["sentences"] = sentences.size();
+    found["documents"] = documents.size();
+    found["sentences"] =
+        std::transform_reduce(documents.begin(), documents.end(), 0, std::plus(), sentence_count);
     found["entities"] = census.entities;
     found["relations"] = census.relations;
-    found["relations_across_sentences"] = census.crossing;
+    found["relations_across_sentences"] = census.relations_across;
+    found["entities_cut"] = census.cut_entities;
     found["sentences_also_in"] = Findings::object();
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      found["sentences_also_in"][splits[earlier].first] = count_shared(sentences, splits[earlier].second);
+      found["sentences_also_in"][splits[earlier].first] = count_shared(documents, splits[earlier].second);
     }
     found["unseen_in_training"] = Findings::array();
     for (const auto kind : {&LabelCensus::entities, &LabelCensus::relations}) {
@@ -69,26 +70,25 @@ Findings survey_splits(const NamedSplits& splits) {
         if (!(training.*kind).contains(label)) found["unseen_in_training"].push_back(label);
       }
     }
-    const Ceilings ceilings = score_ceilings(sentences, training);
-    if (ceilings.pipeline) found["best_f1"]["scenario1"] = *ceilings.pipeline;
-    found["best_f1"]["scenario2"] = ceilings.entities;
-    if (ceilings.relations) found["best_f1"]["scenario3"] = *ceilings.relations;
+    for (const Score& ceiling : score_ceilings(documents, training, symmetric))
+      found["best_f1"][std::string(ceiling.metric->name)] = ceiling.f1();
   }
   return all;
 }
 
 void print_survey(const Findings& splits) {
   const auto row = [&](const std::string& title, const std::function<std::string(const Findings&)>& cell) {
-    std::string line = std::format("{:<38}", title);
+    std::string line = std::format("{:<40}", title);
     for (const Findings& split : splits) line += std::format("{:>10}", cell(split));
     std::cout << line << '\n';
   };
   const auto count_row = [&](const std::string& title, const char* key) {
     row(title, [&](const Findings& split) { return split[key].dump(); });
   };
-  std::cout << std::string(38, ' ');
+  std::cout << std::string(40, ' ');
   for (const auto& [name, split] : splits.items()) std::cout << std::format("{:>10}", name);
   std::cout << '\n';
+  count_row("Documents", "documents");
   count_row("Sentences", "sentences");
   for (const auto& [title, kind] : {std::pair{"Entities", "entities"}, {"Relations", "relations"}}) {
     std::set<std::string> labels;
@@ -104,19 +104,21 @@ void print_survey(const Findings& splits) {
       row("  " + label, [&](const Findings& split) { return std::to_string(split[kind].value(label, 0)); });
     }
   }
+  count_row("Entities cut by a sentence end (missed)", "entities_cut");
   count_row("Relations across sentences (missed)", "relations_across_sentences");
   for (const auto& [other, count] : splits.back()["sentences_also_in"].items()) {
     row("Sentences also in " + other, [&](const Findings& split) {
       return split["sentences_also_in"].contains(other) ? split["sentences_also_in"][other].dump() : "-";
     });
   }
-  std::cout << "Best F1 within reach\n";
-  for (const auto& [title, key] : {std::pair{"  iob (scenario 2)", "scenario2"},
-                                   {"  pair-markers (scenario 3)", "scenario3"},
-                                   {"  both (scenario 1)", "scenario1"}}) {
-    if (!splits.front()["best_f1"].contains(key)) continue;
-    row(title,
-        [&](const Findings& split) { return std::format("{:.3f}", split["best_f1"][key].get<double>()); });
+  std::cout << "Best F1 within reach of iob and pair-markers\n";
+  for (const Protocol protocol : {Protocol::standard, Protocol::challenge}) {
+    for (const Metric& metric : all_metrics()) {
+      const std::string key(metric.name);
+      if (metric.protocol != protocol || !splits.front()["best_f1"].contains(key)) continue;
+      row(std::format("  {}", metric.title),
+          [&](const Findings& split) { return std::format("{:.3f}", split["best_f1"][key].get<double>()); });
+    }
   }
   for (const auto& [name, split] : splits.items()) {
     std::string labels;
@@ -130,9 +132,10 @@ void run_data_check(const po::variables_map& values) {
   DataConfig config =
       path.ends_with(".toml") ? load_experiment(path).config.data : DataConfig{.corpus = path};
   config.sentences = sentences_option(values, config.sentences);
+  config.language = language_option(values, config.language);
   Problems problems;
   std::string note;
-  const Findings splits = survey_splits(read_for_check(config, problems, note));
+  const Findings splits = survey_splits(read_for_check(config, problems, note), config.symmetric);
   if (values["json"].as<bool>()) {
     const Findings all{{"problems", problems.messages}, {"splits", splits}};
     std::cout << all.dump(-1, ' ', false, Findings::error_handler_t::replace) << '\n';
@@ -149,13 +152,14 @@ void run_data_check(const po::variables_map& values) {
 
 const Registration data_check_command({
     .name = "data check",
-    .usage = "PATH|CONFIG.toml [--sentences lines|running] [--json]",
+    .usage = "PATH|CONFIG.toml [OPTION]...",
     .summary = "List a corpus's problems, labels and splits, and the best scores within reach",
     .example = "kdlab data check my-corpus --sentences running",
     .declare =
         [](Options& options) {
           options.positional("path");
           declare_sentences(options);
+          declare_language(options);
           options.json();
         },
     .run = run_data_check,

@@ -3,12 +3,13 @@
 #include <iostream>
 #include <map>
 
+#include "datasets/corpus.h"
 #include "datasets/formats/brat.h"
 #include "datasets/formats/conll.h"
 #include "datasets/formats/jsonl.h"
 #include "datasets/io/files.h"
 #include "datasets/io/text.h"
-#include "datasets/splits.h"
+#include "datasets/official_layout.h"
 #include "tools/cli/text_options.h"
 
 namespace kdlab {
@@ -17,17 +18,10 @@ namespace {
 using ConvertedFiles = std::map<std::filesystem::path, std::string>;
 
 /// A BRAT pair keeps its text as it is, and with it its offsets, ids and relations across sentences.
-BratPair converted_pair(AnnotatedFile& file) {
-  if (file.format != Format::brat) {
-    Sentences sentences;
-    append_documents(sentences, std::move(file.documents));
-    return to_brat(sentences);
-  }
-  Problems problems;
-  AnnotatedText whole = load_brat(file.path, problems);
-  problems.throw_if_any();
-  const Sentence all{encode_utf8(whole.text), std::move(whole.entities), std::move(whole.relations)};
-  return {all.text, StandoffWriter(true).lines(all, 0)};
+BratPair converted_pair(const AnnotatedFile& file) {
+  if (file.format->gives_sentences) return to_brat(file.documents);
+  const Document& document = file.documents.at(0);
+  return {encode_utf8(document.text), StandoffWriter(true).lines(document, 0)};
 }
 
 ConvertedFiles convert_to_brat(std::vector<AnnotatedFile>& files, const std::filesystem::path& out) {
@@ -48,26 +42,25 @@ ConvertedFiles convert_to_brat(std::vector<AnnotatedFile>& files, const std::fil
 }
 
 /// Says on standard error what the format cannot hold.
-std::string convert_to_lines(const std::vector<AnnotatedFile>& files, bool conll) {
-  std::vector<const Sentences*> documents;
-  for (const AnnotatedFile& file : files) {
-    for (const Sentences& document : file.documents) documents.push_back(&document);
-  }
+std::string convert_to_lines(std::vector<AnnotatedFile> files, const DataConfig& data, bool conll) {
+  Splits all{documents_of(std::move(files))};
+  Problems problems;
+  cut_splits(all, data, problems);
+  problems.throw_if_any();
+  const Documents& documents = all.training;
   const bool marks_documents =
-      conll && documents.size() > 1 && std::ranges::any_of(documents, [](auto* d) { return d->size() > 1; });
+      conll && documents.size() > 1 &&
+      std::ranges::any_of(documents, [](const Document& d) { return d.sentences.size() > 1; });
   std::string lines;
   int entities = 0;
   std::size_t relations = 0;
-  for (const Sentences* document : documents) {
+  for (const Document& document : documents) {
     if (marks_documents) lines += "-DOCSTART-\tO\n\n";
-    for (const Sentence& sentence : *document) {
-      lines += conll ? to_conll(sentence, entities) : to_json_line(sentence) + '\n';
-      relations += sentence.crossing.size() + (conll ? sentence.relations.size() : 0);
-    }
+    lines += conll ? to_conll(document, entities) : to_jsonl(document);
+    if (conll) relations += document.relations.size();
   }
   if (entities > 0) std::cerr << "Entities that IOB tags cannot hold exactly: " << entities << '\n';
-  if (relations > 0)
-    std::cerr << (conll ? "Relations" : "Relations across sentences") << " left out: " << relations << '\n';
+  if (relations > 0) std::cerr << "Relations left out: " << relations << '\n';
   return lines;
 }
 
@@ -92,22 +85,24 @@ void run_data_convert(const po::variables_map& values) {
     throw InputError("--to brat writes pairs of files: give --out DIR");
   std::filesystem::path path = values["path"].as<std::string>();
   if (has_official_layout(path)) path /= "ref";
+  const DataConfig data{.language = language_option(values),
+                        .sentences = sentences_option(values, SentenceSplit::lines)};
   Problems problems;
-  std::vector<AnnotatedFile> files =
-      read_annotated(path, sentences_option(values, SentenceSplit::lines), problems);
+  std::vector<AnnotatedFile> files = read_annotated(path, problems);
   problems.throw_if_any();
   if (!values.contains("out")) {
-    std::cout << convert_to_lines(files, to == "conll");
+    std::cout << convert_to_lines(std::move(files), data, to == "conll");
     return;
   }
   const std::filesystem::path out = values["out"].as<std::string>();
-  write_converted(to == "brat" ? convert_to_brat(files, out)
-                               : ConvertedFiles{{out, convert_to_lines(files, to == "conll")}});
+  write_converted(to == "brat"
+                      ? convert_to_brat(files, out)
+                      : ConvertedFiles{{out, convert_to_lines(std::move(files), data, to == "conll")}});
 }
 
 const Registration data_convert_command({
     .name = "data convert",
-    .usage = "PATH --to brat|conll|jsonl [--out PATH] [--sentences lines|running]",
+    .usage = "PATH --to brat|conll|jsonl [--out PATH] [OPTION]...",
     .summary = "Convert a file or a folder between BRAT, CoNLL and JSONL",
     .example = "kdlab data convert my-corpus --to jsonl --out my-corpus.jsonl",
     .declare =
@@ -118,6 +113,7 @@ const Registration data_convert_command({
           add("out", po::value<std::string>()->value_name("PATH"),
               "a folder for brat; for the others a file, in place of standard output");
           declare_sentences(options);
+          declare_language(options);
         },
     .run = run_data_convert,
 });

@@ -1,8 +1,12 @@
+#include <algorithm>
 #include <format>
 #include <iostream>
 
+#include "datasets/formats/brat.h"
+#include "datasets/formats/formats.h"
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
+#include "datasets/sentences.h"
 #include "framework/config/tables.h"
 #include "tools/cli/command.h"
 
@@ -20,7 +24,9 @@ seed = 1  # or several, each a run of its own: seeds = [1, 2, 3]
 # A folder of BRAT .txt and .ann pairs, or a .conll or .jsonl file. Its subfolders train, dev and test, if it has
 # them, are the splits; otherwise documents are drawn for develop and testing.
 corpus = {}
-sentences = "running"  # "lines" if each line is one sentence
+sentences = "{}"  # how .txt files are cut: "lines" if each line is one sentence, else "running"
+language = ""  # such as "es": its rules end sentences
+symmetric = []  # the relation labels that have no direction
 develop_share = 0.1
 testing_share = 0.1
 
@@ -46,6 +52,14 @@ evaluations = 3
 keep_unrelated = 0.2  # the share of the unrelated pairs in each epoch; less is faster
 )";
 
+/// A corpus that gives its sentences is most likely used on text that has one per line.
+SentenceSplit starting_split(const fs::path& corpus) {
+  const std::vector<fs::path> files = exists(corpus) ? files_under(corpus) : std::vector<fs::path>();
+  const bool has_brat =
+      std::ranges::any_of(files, [](const fs::path& file) { return exists(annotation_file(file)); });
+  return files.empty() || has_brat ? SentenceSplit::running : SentenceSplit::lines;
+}
+
 void run(const po::variables_map& values) {
   const fs::path folder = values["folder"].as<std::string>();
   const fs::path file = folder / "experiment.toml";
@@ -56,7 +70,8 @@ void run(const po::variables_map& values) {
   if (given && !exists(corpus)) throw InputError("--corpus: there is no " + corpus.string());
   std::string relative = fs::relative(absolute(corpus), absolute(file).parent_path());
   if (!relative.starts_with('.')) relative = "./" + relative;  // a folder may share a bundled corpus's name
-  write_file(file, std::format(starting_config, toml_text(toml::value(relative))));
+  write_file(file, std::format(starting_config, toml_text(toml::value(relative)),
+                               sentence_split_name(starting_split(corpus))));
   std::cout << "Wrote " << file.string() << ".\n";
   if (!exists(corpus))
     std::cout << "Put your annotated files in " << corpus.string() << ", or set data.corpus.\n";

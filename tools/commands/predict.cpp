@@ -1,47 +1,53 @@
+// `predict` and `evaluate`, which check their options, find the model and hand over to the worker.
+
 #include <algorithm>
 #include <format>
 
 #include "datasets/io/input_error.h"
 #include "framework/launch/launcher.h"
 #include "framework/predict/trained_model.h"
-#include "tools/cli/predict_options.h"
+#include "tools/cli/model_options.h"
 
-namespace kdlab {
+namespace kdlab::model_commands {
 namespace {
 
-void check_predict_options(const po::variables_map& values) {
-  const auto one_of = [&](const char* name, const std::vector<std::string>& choices) {
-    if (!values.contains(name) || std::ranges::count(choices, values[name].as<std::string>()) > 0) return;
-    std::string list;
-    for (const std::string& choice : choices) list += (list.empty() ? "" : ", ") + choice;
-    throw InputError(std::format("--{} must be one of {}", name, list));
-  };
-  one_of("format", {"brat", "jsonl"});
-  one_of("device", {"auto", "cpu", "cuda"});
-  one_of("precision", {"auto", "bf16", "fp32", "int8"});
-  if (const int threads = values["threads"].as<int>(); threads < 0 || threads > 4096) {
-    throw InputError("--threads must be from 0 to 4096");
+void require_one_of(const po::variables_map& values, const char* name,
+                    const std::vector<std::string>& choices) {
+  if (!values.contains(name) || std::ranges::count(choices, values[name].as<std::string>()) > 0) return;
+  std::string list;
+  for (const std::string& choice : choices) list += (list.empty() ? "" : ", ") + choice;
+  throw InputError(std::format("--{} must be one of {}", name, list));
+}
+
+[[noreturn]] void hand_over(const std::string& command, const po::variables_map& values) {
+  require_one_of(values, "device", {"auto", "cpu", "cuda"});
+  require_one_of(values, "precision", {"auto", "bf16", "fp32", "int8"});
+  const int threads = values["threads"].as<int>();
+  if (threads < 0 || threads > 4096) throw InputError("--threads must be from 0 to 4096");
+  const std::filesystem::path folder =
+      find_model_folder(values["model"].as<std::string>(), values["results"].as<std::string>());
+  std::vector<std::string> arguments{command, "--model=" + folder.string(),
+                                     std::format("--threads={}", threads)};
+  for (const auto& [name, value] : values) {
+    if (name == "model") continue;
+    if (const auto* text = boost::any_cast<std::string>(&value.value())) {
+      arguments.push_back(std::format("--{}={}", name, *text));
+    } else if (const auto* flag = boost::any_cast<bool>(&value.value()); flag != nullptr && *flag) {
+      arguments.push_back("--" + name);
+    } else if (const auto* list = boost::any_cast<std::vector<std::string>>(&value.value())) {
+      for (const std::string& element : *list) arguments.push_back(std::format("--{}={}", name, element));
+    }
   }
+  hand_over_to_worker(std::move(arguments));
+}
+
+void run_predict(const po::variables_map& values) {
+  require_one_of(values, "format", {"brat", "jsonl"});
   const bool brat = values.contains("format") && values["format"].as<std::string>() == "brat";
   if (brat && (values["json"].as<bool>() || !values.contains("out"))) {
     throw InputError("--format brat writes pairs of files: give --out DIR, and not --json");
   }
-}
-
-void run_predict(const po::variables_map& values) {
-  check_predict_options(values);
-  const std::filesystem::path folder =
-      find_model_folder(values["run"].as<std::string>(), values["results"].as<std::string>());
-  std::vector<std::string> arguments{"predict", "--run=" + folder.string(),
-                                     std::format("--threads={}", values["threads"].as<int>())};
-  for (const char* name : {"input", "out", "format", "sentences", "device", "precision"}) {
-    if (values.contains(name))
-      arguments.push_back(std::format("--{}={}", name, values[name].as<std::string>()));
-  }
-  for (const char* name : {"given-entities", "json"}) {
-    if (values[name].as<bool>()) arguments.push_back(std::format("--{}", name));
-  }
-  hand_over_to_worker(std::move(arguments));
+  hand_over("predict", values);
 }
 
 const Registration predict_command({
@@ -53,5 +59,14 @@ const Registration predict_command({
     .run = run_predict,
 });
 
+const Registration evaluate_command({
+    .name = "evaluate",
+    .usage = "RUN|MODEL_FOLDER CORPUS [OPTION]...",
+    .summary = "Score a trained run or an exported model on the whole of a corpus",
+    .example = "kdlab evaluate quickstart other-corpus/test",
+    .declare = declare_evaluate,
+    .run = [](const po::variables_map& values) { hand_over("evaluate", values); },
+});
+
 }  // namespace
-}  // namespace kdlab
+}  // namespace kdlab::model_commands

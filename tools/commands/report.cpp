@@ -32,9 +32,10 @@ void run_report(const po::variables_map& values) {
           values);
 }
 
-const Registration report_command({"report", "[RUN|NAME|SUBMISSION]... [OPTION]...",
-                                   "Tabulate runs and submissions, or make a page of their curves and errors",
-                                   "kdlab report baseline --out report.html", declare_report, run_report});
+const Registration report_command(
+    {"report", "[RUN|NAME|PATH]... [OPTION]...",
+     "Tabulate runs and other systems, or make a page of their curves and errors",
+     "kdlab report baseline --out report.html", declare_report, run_report});
 
 }  // namespace
 }  // namespace kdlab

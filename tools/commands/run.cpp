@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <format>
 #include <iostream>
-#include <list>
 #include <nlohmann/json.hpp>
-#include <utility>
 
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
-#include "framework/launch/launcher.h"
+#include "framework/launch/run_pool.h"
 #include "framework/store/database.h"
 #include "framework/store/run_folder.h"
 #include "framework/store/run_json.h"
@@ -41,42 +39,31 @@ void print_configs(const std::vector<Config>& configs, bool json) {
   if (!json) std::cout << to_toml(experiment, true);
 }
 
-/// Carries out the requests one after another, or on Slurm if there are settings for it. Throws if it is
-/// interrupted or its input is refused; other endings are in the runs' statuses.
-void carry_out(Database& database, std::vector<RunRequest> requests,
-               const std::optional<SlurmConfig>& slurm) {
-  // Two commands that claim the same folders must do so in the same order.
-  std::ranges::sort(requests, {}, [](const RunRequest& request) { return request.config.seed; });
-  std::list<Claim> claims;
-  std::vector<fs::path> pending;
-  for (const RunRequest& request : requests) {
-    const fs::path folder = run_folder(database.results(), request);
-    const std::string title = std::format("Run {} ({}, seed {})", folder.filename().string(),
-                                          request.config.name, request.config.seed);
-    claims.emplace_back(folder, [&, told = false]() mutable {
-      if (!std::exchange(told, true))
-        std::cerr << title << " is in the hands of another kdlab; waiting for it\n";
-    });
-    const bool needed = prepare_run(folder, request);
-    database.record(folder, Status::running);
-    std::cerr << title << (needed ? "\n" : " has finished before; --fresh trains it again\n");
-    if (needed) pending.push_back(folder);
+void tell_finding(const std::string& id, const RunRequest& request, RunPool::Finding finding) {
+  std::cerr << std::format(
+      "Run {} ({}, seed {}){}\n", id, request.config.name, request.config.seed,
+      finding == RunPool::Finding::busy              ? " is in the hands of another kdlab; waiting for it"
+      : finding == RunPool::Finding::finished_before ? " has finished before; --fresh trains it again"
+                                                     : "");
+}
+
+/// Returns the runs in the order of the requests. Throws if it is interrupted or its input is refused; other
+/// endings are in the runs' statuses.
+std::vector<Run> carry_out(Database& database, Launcher& launcher, const std::vector<RunRequest>& requests) {
+  RunPool pool(database, launcher, tell_finding);
+  std::vector<std::string> ids;
+  ids.reserve(requests.size());
+  for (const RunRequest& request : requests) ids.push_back(pool.add(request));
+  std::vector<Run> runs(ids.size());
+  while (pool.size() > 0) {
+    for (const Run& run : pool.poll()) runs[std::ranges::find(ids, run.id) - ids.begin()] = run;
   }
-  if (pending.empty()) return;
-  bool interrupted = false;
-  std::optional<std::string> refusal;
-  const auto launcher = slurm ? slurm_launcher(*slurm) : local_launcher(1, WorkerOutput::shown);
-  run_workers(*launcher, pending, [&](const WorkerOutcome& outcome) {
-    const bool resumable = outcome.ending == Ending::interrupted || outcome.ending == Ending::stopped;
-    database.record(outcome.folder, resumable ? Status::interrupted : Status::failed, outcome.message);
-    interrupted |= resumable;
-    if (outcome.ending == Ending::refused) refusal = outcome.message;
-  });
-  if (interrupted) {
+  if (std::ranges::count(runs, Status::interrupted, &Run::status) > 0) {
     throw std::runtime_error(std::format("interrupted; to go on, give the same command again{}",
                                          requests.front().fresh ? " without --fresh" : ""));
   }
-  if (refusal) throw InputError(*refusal);
+  if (pool.refusal()) throw InputError(*pool.refusal());
+  return runs;
 }
 
 void print_results(const fs::path& results, const std::vector<Run>& runs, bool json) {
@@ -109,13 +96,12 @@ void run(const po::variables_map& values) {
   for (const Config& config : configs) {
     requests.push_back({config, flag("develop-only"), flag("submission"), flag("fresh"), inputs});
   }
-  carry_out(database, requests, flag("slurm") ? std::optional(slurm) : std::nullopt);
+  const auto launcher = flag("slurm") ? slurm_launcher(slurm) : local_launcher(1, WorkerOutput::shown);
+  std::vector<Run> runs = carry_out(database, *launcher, requests);
 
-  std::vector<Run> runs;
   std::string failures;
-  for (const RunRequest& request : requests) {
-    Run& run = runs.emplace_back(database.run(run_folder(database.results(), request).filename()));
-    if (request.develop_only)
+  for (Run& run : runs) {
+    if (flag("develop-only"))
       std::erase_if(run.scores, [](const Score& score) { return score.split != "develop"; });
     if (run.status == Status::finished) continue;
     failures += std::format("{}run {} (seed {}) {}: {}", failures.empty() ? "" : "\n", run.id, run.seed,

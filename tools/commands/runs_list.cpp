@@ -2,6 +2,8 @@
 #include <charconv>
 #include <cmath>
 #include <format>
+#include <set>
+#include <utility>
 
 #include "datasets/io/input_error.h"
 #include "framework/config/tables.h"
@@ -17,11 +19,25 @@ using Group = std::vector<const Run*>;
 
 struct ScoreColumn {
   std::string split;
-  int scenario;
+  const Metric* metric;
 };
 
-const std::vector<ScoreColumn> score_columns = {{"develop", 1}, {"develop", 2}, {"develop", 3},
-                                                {"testing", 1}, {"testing", 2}, {"testing", 3}};
+/// For each split, the metrics of the protocols that these runs lead with.
+std::vector<ScoreColumn> columns_for(const std::vector<Group>& groups) {
+  std::set<const Metric*> metrics;
+  for (const Group& group : groups) {
+    for (const Run* run : group) {
+      for (const Score& score : run->scores) {
+        if (score.metric->protocol == leading_protocol(run->official_layout)) metrics.insert(score.metric);
+      }
+    }
+  }
+  std::vector<ScoreColumn> columns;
+  for (const char* split : {"develop", "testing"}) {
+    for (const Metric* metric : metrics) columns.push_back({split, metric});
+  }
+  return columns;
+}
 
 struct Spread {
   int n = 0;
@@ -33,9 +49,9 @@ Spread f1_spread(const Group& group, const ScoreColumn& column) {
   Spread spread;
   double squares = 0;
   for (const Run* run : group) {
-    const Score* score = run->score(column.split, column.scenario);
-    if (!score) continue;
-    const double f1 = score->counts.f1();
+    const Score* score = run->score(column.split, *column.metric);
+    if (!score || !run->is_held_out(*score)) continue;
+    const double f1 = score->f1();
     const double step = f1 - spread.mean;
     spread.mean += step / ++spread.n;
     squares += step * (f1 - spread.mean);
@@ -68,11 +84,11 @@ void keep_where(std::vector<Run>& runs, const Database& database, const std::str
 
 std::vector<Group> grouped(const std::vector<Run>& runs) {
   std::vector<Group> groups;
-  std::unordered_map<std::string_view, size_t> places;
+  std::unordered_map<std::string_view, size_t> positions;
   for (const Run& run : runs) {
-    const auto [place, is_new] = places.emplace(run.group, groups.size());
+    const auto [position, is_new] = positions.emplace(run.group, groups.size());
     if (is_new) groups.emplace_back();
-    groups[place->second].push_back(&run);
+    groups[position->second].push_back(&run);
   }
   return groups;
 }
@@ -83,14 +99,18 @@ void sort_groups(std::vector<Group>& groups, const std::string& order) {
   if (order == "name")
     return sort_by([](const Group& group) -> const std::string& { return group[0]->name; });
   if (order == "seconds") return sort_by([](const Group& group) { return -group[0]->seconds; });
-  for (const ScoreColumn& column : score_columns) {
-    if (order != column.split + std::to_string(column.scenario)) continue;
-    return sort_by([&](const Group& group) {
-      const Spread spread = f1_spread(group, column);
-      return spread.n > 0 ? -spread.mean : 1;
-    });
+  for (const std::string split : {"develop", "testing"}) {
+    for (const Metric& metric : all_metrics()) {
+      const bool by_number = metric.scenario > 0 && order == split + std::to_string(metric.scenario);
+      if (!by_number && order != std::format("{}.{}", split, metric.name)) continue;
+      return sort_by([&](const Group& group) {
+        const Spread spread = f1_spread(group, {split, &metric});
+        return spread.n > 0 ? -spread.mean : 1;
+      });
+    }
   }
-  throw InputError("--sort takes created, name, seconds, develop1 to develop3, or testing1 to testing3");
+  throw InputError(
+      "--sort takes created, name, seconds, or a split and a metric, as in develop.relations or testing1");
 }
 
 std::string shown_name(const Run& run) {
@@ -101,11 +121,18 @@ std::string shown_name(const Run& run) {
 /// longer than reading them.
 class Listing {
  public:
-  explicit Listing(const std::vector<Group>& groups) {
+  explicit Listing(const std::vector<Group>& groups) : columns_(columns_for(groups)) {
     for (const Group& group : groups) name_width_ = std::max(name_width_, shown_name(*group[0]).size());
     const std::string header = start("Run", "Name", "Seed", "Status", "Created (UTC)", "Seconds");
-    std::cout << std::string(header.size(), ' ') << "  Develop F1           Testing F1\n"
-              << header << "      1      2      3      1      2      3\n";
+    std::string splits(header.size(), ' '), metrics = header;
+    for (std::string_view split; const ScoreColumn& column : columns_) {
+      if (std::exchange(split, column.split) != column.split) {
+        splits.resize(std::max(splits.size(), metrics.size()), ' ');
+        splits += column.split == "develop" ? "  Develop F1" : "  Testing F1";
+      }
+      metrics += std::format("  {:>{}}", column.metric->short_title, score_width);
+    }
+    std::cout << (columns_.empty() ? "" : splits + '\n') << metrics << '\n';
   }
 
   void print(const Group& group) const {
@@ -129,16 +156,18 @@ class Listing {
   }
 
   /// A column stays blank unless `n` runs have its score.
-  static void print_line(std::string line, const Group& group, int n, double Spread::* figure) {
-    for (const ScoreColumn& column : score_columns) {
+  void print_line(std::string line, const Group& group, int n, double Spread::* figure) const {
+    for (const ScoreColumn& column : columns_) {
       const Spread spread = f1_spread(group, column);
-      line += "  ";
-      line += spread.n == n ? decimals(spread.*figure) : "     ";
+      std::format_to(std::back_inserter(line), "  {:>{}}", spread.n == n ? decimals(spread.*figure) : "",
+                     score_width);
     }
     line.erase(line.find_last_not_of(' ') + 1);
     std::cout << line << '\n';
   }
 
+  static constexpr int score_width = 10;
+  std::vector<ScoreColumn> columns_;
   size_t name_width_ = std::string_view("mean of 100").size();
 };
 
@@ -169,6 +198,8 @@ void run(const po::variables_map& values) {
   } else {
     const Listing listing(groups);
     for (const Group& group : groups) listing.print(group);
+    if (std::ranges::any_of(groups, [](const Group& group) { return group[0]->trained_on_develop; }))
+      std::cout << "Develop scores are left out for what was trained on develop.\n";
   }
 }
 
@@ -180,7 +211,8 @@ void declare(Options& options) {
   add("where", po::value<std::vector<std::string>>()->default_value({}, "")->value_name("KEY=VALUE"),
       "only runs whose config has this value; may be repeated");
   add("sort", po::value<std::string>()->default_value("created")->value_name("ORDER"),
-      "created, name, seconds, or by mean F1, best first: develop1 to develop3, testing1 to testing3");
+      "created, name, seconds, or by mean F1, best first: SPLIT.METRIC, as in develop.relations; develop1 is "
+      "short for develop.scenario1");
   add("limit", po::value<int>()->value_name("N"), "only the first N experiments, each with all its seeds");
   options.results();
   options.json();

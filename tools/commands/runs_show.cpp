@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -48,15 +49,22 @@ Grid curve_grid(const std::filesystem::path& results, const LabellerRecord& labe
 }
 
 Grid totals_grid(const Run& run) {
-  Grid grid{.title = "Scores", .columns = {{"Split", "", true}}};
+  Grid grid{.title = "Scores", .columns = {{"Split", "", true}, {"Metric", "", true}}};
   for (const char* title :
-       {"Scenario", "Precision", "Recall", "F1", "Correct", "Incorrect", "Partial", "Spurious", "Missing"}) {
+       {"Precision", "Recall", "F1", "Macro F1", "Correct", "Incorrect", "Partial", "Spurious", "Missing"}) {
     grid.columns.push_back({title});
   }
   std::vector<GridRow>& rows = grid.blocks.emplace_back();
-  for (const auto& [split, scenario, hash, c] : run.scores) {
-    GridRow& row = rows.emplace_back(GridRow{{split}, {std::to_string(scenario)}});
-    for (const double score : {c.precision(), c.recall(), c.f1()}) row.push_back({decimals(score)});
+  std::vector<Score> scores = run.scores;
+  std::ranges::stable_sort(scores, {}, [&](const Score& s) {
+    return s.metric->protocol != leading_protocol(run.official_layout);
+  });
+  if (std::erase_if(scores, [&](const Score& score) { return !run.is_held_out(score); }) > 0)
+    grid.notes.emplace_back("Develop scores are left out, since the run was trained on develop.");
+  for (const auto& [split, metric, hash, c, macro_f1] : scores) {
+    GridRow& row = rows.emplace_back(GridRow{{split}, {std::string(metric->title)}});
+    for (const double score : {c.tally().precision(), c.tally().recall(), c.tally().f1(), macro_f1})
+      row.push_back({decimals(score)});
     for (const int count : {c.correct, c.incorrect, c.partial, c.spurious, c.missing}) {
       row.push_back({std::to_string(count)});
     }

@@ -29,24 +29,6 @@ void declare_sweep(Options& options) {
   options.json();
 }
 
-SweepTable table_of_trials(const SweepPlan& plan, const std::vector<Trial>& trials) {
-  SweepTable table{
-      .name = plan.id(), .objective = plan.config().scenario, .parameters = keys_of(plan.config().space)};
-  std::vector<ScoredTrial> scored;
-  for (const Trial& trial : trials) {
-    if (trial.runs.empty()) continue;
-    TrialRow row{trial.number, trial.runs, trial.status, trial.score()};
-    for (const auto& [key, value] : settings_of(plan.config_with(trial.values))) {
-      if (std::ranges::count(table.parameters, key) > 0) row.values[key] = value;
-    }
-    if (row.score) scored.push_back({row.values, *row.score});
-    table.trials.push_back(std::move(row));
-  }
-  table.importance = parameter_importance(scored);
-  std::ranges::stable_sort(table.trials, std::greater(), &TrialRow::score);
-  return table;
-}
-
 void sweep_command(const po::variables_map& values) {
   const std::filesystem::path file = values["config"].as<std::string>();
   const std::filesystem::path results = values["results"].as<std::string>();
@@ -71,7 +53,8 @@ void sweep_command(const po::variables_map& values) {
   const Trial& best = *std::ranges::max_element(trials, {}, &Trial::score);
   if (!best.score()) throw std::runtime_error("no trial finished; trial 1: " + best.message);
   const std::string winner = plan.write_winner(results, best);
-  const SweepTable table = table_of_trials(plan, trials);
+  const Database database(results);
+  const SweepTable table = sweep_table(database, plan.id(), systems_of(database, database.named(plan.id())));
   if (values["json"].as<bool>()) {
     nlohmann::ordered_json json = sweep_json(table);
     json["winner"] = winner;

@@ -5,11 +5,9 @@
 
 #include "datasets/io/input_error.h"
 #include "framework/models/interrupt.h"
-#include "framework/pipeline/annotator.h"
 #include "framework/predict/prediction.h"
-#include "framework/predict/trained_model.h"
 #include "framework/training/progress.h"
-#include "tools/cli/predict_options.h"
+#include "tools/worker/trained.h"
 
 namespace kdlab {
 namespace {
@@ -39,20 +37,15 @@ class PredictionProgress {
   Stopwatch since_start_, since_shown_;
 };
 
-PredictionTotals predict_with(const TrainedModel& model, const PredictionJob& job,
-                              const ComputeConfig& compute) {
+PredictionTotals predict_with(Annotator annotator, const PredictionJob& job) {
   // So that half-written files are removed. Waiting for standard input must stay interruptible.
   if (job.input != "-") defer_interrupts();
-  std::optional<ModelFolder> relations;
-  if (model.relations) relations = ModelFolder{*model.relations};
-  Annotator annotator({model.entities}, relations, set_up_compute(compute),
-                      {model.min_confidence, model.none_bias_given, model.none_bias_predicted});
   PredictionProgress progress(!job.out);
   return predict_files(
       job,
-      [&](Sentences& batch) {
+      [&](Documents& batch) {
         check_interrupt();
-        annotator.annotate(batch, job.given_entities);
+        annotator.annotate(batch, job.given_entities ? Task::relations : Task::end_to_end);
       },
       std::cout, [&](const PredictionTotals& totals) { progress.show(totals); });
 }
@@ -61,20 +54,16 @@ void run_worker_predict(const po::variables_map& values) {
   const auto text = [&](const char* name) {
     return values.contains(name) ? values[name].as<std::string>() : "";
   };
-  const TrainedModel model = read_trained_model(text("run"));
+  const TrainedModel model = read_trained_model(text("model"));
   PredictionJob job{.input = text("input"),
                     .jsonl = values["json"].as<bool>() || text("format") == "jsonl",
-                    .split = sentences_option(values, model.sentences),
+                    .sentence_rules = rules_option(values, model.sentence_rules),
                     .given_entities = values["given-entities"].as<bool>()};
   if (values.contains("out")) job.out = text("out");
-  if (job.given_entities && !model.relations) {
+  if (job.given_entities && !model.finds(Task::relations)) {
     throw InputError("this model finds no relations, so it has nothing to add to given entities");
   }
-  const PredictionTotals totals =
-      predict_with(model, job,
-                   {.device = text("device"),
-                    .prediction = values.contains("precision") ? text("precision") : model.precision,
-                    .threads = values["threads"].as<int>()});
+  const PredictionTotals totals = predict_with(annotator_of(model, values), job);
   std::cerr << std::format("Files: {}, sentences: {}, entities: {}, relations: {}\n", totals.files,
                            totals.sentences, totals.entities, totals.relations);
 }

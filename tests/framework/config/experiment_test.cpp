@@ -36,6 +36,8 @@ void change(const Key& key) {
     if constexpr (std::is_same_v<T, std::string>) {
       const auto& choices = key.rule.choices;
       *value = choices.empty() ? "other" : choices[*value == choices[0]];
+    } else if constexpr (requires { value->clear(); }) {
+      *value = {"other", "with \"quotes\""};
     } else if constexpr (std::is_same_v<T, double>) {
       *value = *value == 0 ? 0.25 : *value / 3;
     } else {
@@ -190,9 +192,9 @@ TEST_CASE("other tables are merged and keep their places") {
       dir.write("a.toml", "[sweep]\ntrials = 3\n[sweep.parameters]\n'a.b' = {low = 1, high = 2}\nc = [1]\n");
   const auto file = dir.write("b.toml", "extends = 'a.toml'\n[sweep.parameters]\n'a.b' = {low = 5e-5}\n");
   const toml::table sweep = load_table(file, "sweep", {"sweep.time=10:00:00", "seed=2"});
-  CHECK(place_of(*sweep.get("trials")) == base.string() + ":2");
-  CHECK(place_of(*sweep["parameters"]["a.b"].node()) == file.string() + ":3");
-  CHECK(place_of(*sweep.get("time")) == "--set");
+  CHECK(location_of(*sweep.get("trials")) == base.string() + ":2");
+  CHECK(location_of(*sweep["parameters"]["a.b"].node()) == file.string() + ":3");
+  CHECK(location_of(*sweep.get("time")) == "--set");
   CHECK(sweep["time"] == "10:00:00");
   CHECK(sweep["parameters"]["c"].is_array());
   CHECK_FALSE(sweep["parameters"]["a.b"]["high"]);

@@ -9,7 +9,7 @@
 #include "datasets/io/text.h"
 #include "framework/predict/text_stream.h"
 #include "framework/predict/trained_model.h"
-#include "tests/support/random_sentences.h"
+#include "tests/support/documents.h"
 #include "tests/support/refusal.h"
 #include "tests/support/support.h"
 
@@ -19,14 +19,16 @@ namespace {
 using Catch::Matchers::ContainsSubstring;
 
 /// Stands in for a model: every "tos" is an entity unless some are given, and the first two are related.
-void mark_coughs(Sentences& sentences) {
-  for (Sentence& sentence : sentences) {
-    const bool given = !sentence.entities.empty();
-    for (const Word& word : split_words(sentence.text)) {
-      if (!given && word.text == "tos") sentence.entities.push_back({"Sign", {word.span}, "", 0.5F});
+void mark_coughs(Documents& documents) {
+  annotate_sentences(documents, [](Documents& sentences) {
+    for (Document& sentence : sentences) {
+      const bool given = !sentence.entities.empty();
+      for (const Word& word : tokens_of(sentence)) {
+        if (!given && word.text == "tos") sentence.entities.push_back({"Sign", {word.span}, "", 0.5F});
+      }
+      if (sentence.entities.size() > 1) sentence.relations.push_back({"causes", 0, 1});
     }
-    if (sentence.entities.size() > 1) sentence.relations.push_back({"causes", 0, 1});
-  }
+  });
 }
 
 std::string predict_coughs(const PredictionJob& job) {
@@ -35,11 +37,31 @@ std::string predict_coughs(const PredictionJob& job) {
   return printed.str();
 }
 
-using PlacedTexts = std::vector<std::tuple<std::string, std::int64_t, std::size_t>>;
+using LocatedTexts = std::vector<std::tuple<std::string, std::int64_t, std::size_t, std::int64_t>>;
 
-void add_placed(PlacedTexts& texts, const std::vector<PlacedSentence>& batch) {
-  for (const PlacedSentence& placed : batch)
-    texts.emplace_back(placed.sentence.text, placed.offset, placed.line);
+void add_located(LocatedTexts& texts, const Document& part, TextPosition before) {
+  for (const auto& [span, line] : part.sentences)
+    texts.emplace_back(encode_utf8(slice(part.text, span)), before.offset + span.start, line,
+                       before.sentence++);
+}
+
+LocatedTexts located_in_whole(const std::string& text, const SentenceRules& rules) {
+  Document whole{decode_utf8(text)};
+  cut_sentences(whole, rules);
+  LocatedTexts texts;
+  add_located(texts, whole, {});
+  return texts;
+}
+
+LocatedTexts located_in_stream(const std::string& text, const SentenceRules& rules, std::size_t block) {
+  std::size_t next = 0;
+  const auto read = [&] {
+    return text.substr(std::min(std::exchange(next, next + block), text.size()), block);
+  };
+  LocatedTexts texts;
+  stream_sentences(read, "", rules,
+                   [&](const Document& part, TextPosition before) { add_located(texts, part, before); });
+  return texts;
 }
 
 TEST_CASE("a stream gives the sentences of the whole text, wherever its blocks end") {
@@ -47,30 +69,30 @@ TEST_CASE("a stream gives the sentences of the whole text, wherever its blocks e
                                         "? ",    " etc. 12 34 ", ". Mr. Roe ", "\n \n\n"};
   std::string text = "\uFEFF";
   std::mt19937 random(5);
-  for (const Sentence& sentence : random_sentences(5, 60))
-    text += sentence.text + joints[random() % joints.size()];
-  for (const SentenceSplit split : {SentenceSplit::lines, SentenceSplit::running}) {
-    const std::u32string whole = decode_utf8(text);
-    Problems problems;
-    PlacedTexts expected;
-    add_placed(expected, cut_sentences({whole}, sentence_ends(whole, split), Reading::strict, "", problems));
+  for (const Document& sentence : random_sentences(5, 60))
+    text += encode_utf8(sentence.text) + joints[random() % joints.size()];
+  for (const SentenceRules& rules :
+       {SentenceRules{}, {.longest_line = 12}, {SentenceSplit::running, "es", {"asma."}}}) {
+    const LocatedTexts expected = located_in_whole(text, rules);
     REQUIRE(expected.size() > 20);
-    for (const std::size_t block : {1, 7, 100, 100'000}) {
-      std::size_t next = 0;
-      const auto read = [&] {
-        return text.substr(std::min(std::exchange(next, next + block), text.size()), block);
-      };
-      PlacedTexts streamed;
-      stream_sentences(read, "", split, [&](const auto& batch) { add_placed(streamed, batch); });
-      CHECK(streamed == expected);
-    }
+    for (const std::size_t block : {1, 7, 100, 100'000})
+      CHECK(located_in_stream(text, rules, block) == expected);
   }
+}
+
+TEST_CASE("a line of many sentences is streamed, however long") {
+  std::string text;
+  for (int i = 0; i < 5000; ++i) text += "It goes on and on again. ";
+  const LocatedTexts streamed = located_in_stream(text + "\nEnd.", {.longest_line = 20}, 32'768);
+  CHECK(streamed.size() == 5001);
+  CHECK(streamed == located_in_whole(text + "\nEnd.", {.longest_line = 20}));
 }
 
 TEST_CASE("an endless sentence is refused without being read to its end") {
   for (const SentenceSplit split : {SentenceSplit::lines, SentenceSplit::running}) {
     CHECK_THAT(refusal([&] {
-                 stream_sentences([] { return std::string(30'000, 'a'); }, "f", split, [](const auto&) {});
+                 stream_sentences([] { return std::string(30'000, 'a'); }, "f", {split},
+                                  [](const auto&, auto) {});
                }),
                ContainsSubstring("f:1: a sentence is over the limit"));
   }
@@ -91,11 +113,34 @@ TEST_CASE("predictions refer to each file as it is") {
              ContainsSubstring("[entities]\nSign\n") &&
                  ContainsSubstring("\ncauses\tArg1:<ENTITY>, Arg2:<ENTITY>\n"));
 
+  std::filesystem::remove_all(folder / "in/out");
   const std::string printed = predict_coughs({folder / "in"});
   CHECK_THAT(printed, ContainsSubstring(R"("spans":[[2,5]],"text":"tos","confidence":0.5})") &&
                           ContainsSubstring(R"(a.txt","line":3,"offset":12})"));
-  predict_coughs({.input = folder / "in/deep", .out = folder / "json", .jsonl = true});
-  CHECK(printed.starts_with(read_file(folder / "json/a.jsonl")));
+  predict_coughs({.input = folder / "in", .out = folder / "json", .jsonl = true});
+  CHECK(printed.starts_with(read_file(folder / "json/deep/a.jsonl")));
+}
+
+TEST_CASE("files of sentences or tokens are annotated as they are cut") {
+  const TempDir folder;
+  const SentenceRules running{SentenceSplit::running};
+  const std::string tags = "La O\ntos B-Old\n. O\nOtra O\ntos O\n\nanti-tos O\n";
+  for (const char* name : {"a.conll", "test.txt"}) {
+    const TempDir out;
+    predict_coughs({.input = folder.write(name, tags), .out = out.path(), .sentence_rules = running});
+    const std::filesystem::path text = out / std::filesystem::path(name).replace_extension(".txt");
+    CHECK(read_file(text) == "La tos . Otra tos\nanti-tos\n");
+    CHECK(read_file(annotation_file(text)) ==
+          "T1\tSign 3 6\ttos\nT2\tSign 14 17\ttos\nR1\tcauses Arg1:T1 Arg2:T2\n");
+  }
+  CHECK_THAT(predict_coughs({folder.write("test.txt", "Take vitamin B-12\n")}),
+             ContainsSubstring("Take vitamin B-12"));
+
+  folder.write(
+      "json/a.jsonl",
+      R"({"text":"Uno. Dos.","entities":[{"label":"A","spans":[[0,3]]},{"label":"B","spans":[[5,8]]}]})");
+  CHECK_THAT(predict_coughs({.input = folder / "json", .sentence_rules = running, .given_entities = true}),
+             ContainsSubstring(R"({"label":"causes","head":"T1","tail":"T2")"));
 }
 
 TEST_CASE("inputs that differ only by extension keep their own results") {
@@ -108,7 +153,7 @@ TEST_CASE("inputs that differ only by extension keep their own results") {
   CHECK(read_file(folder / "out/n.es.txt") == "tos n.es");
 }
 
-TEST_CASE("given entities keep their ids and places") {
+TEST_CASE("given entities keep their ids and offsets") {
   const TempDir folder;
   folder.write("a.ann", "T8\tX 3 4\tb\nT5\tY 5 10\tc d\nR1\told Arg1:T5 Arg2:T8\n");
   predict_coughs(
@@ -149,21 +194,20 @@ TEST_CASE("a file that turns out not to be UTF-8 leaves nothing behind") {
 TEST_CASE("an exported model is read back, and replaces nothing") {
   const TempDir folder;
   const TrainedModel model{"run",
-                           folder.write("e/weights", "1").parent_path(),
-                           folder.write("r/weights", "2").parent_path(),
-                           SentenceSplit::running,
+                           {{"entities", folder.write("e/weights", "1").parent_path()},
+                            {"relations", folder.write("r/weights", "2").parent_path()}},
+                           {SentenceSplit::running, "es", {"avda."}, 40},
                            "int8",
-                           0.25,
-                           0.5,
-                           -1};
+                           {{"min_confidence", 0.25}, {"none_bias_given", -1}},
+                           {"near"}};
   export_model(model, folder / "model/");
   const TrainedModel read = read_trained_model(find_model_folder(folder / "model", folder / "no-results"));
-  CHECK(read_file(read.entities / "weights") + read_file(read.relations.value() / "weights") == "12");
-  CHECK(std::tie(read.sentences, read.precision, read.min_confidence, read.none_bias_given,
-                 read.none_bias_predicted) == std::tie(model.sentences, model.precision, model.min_confidence,
-                                                       model.none_bias_given, model.none_bias_predicted));
+  CHECK(read_file(read.models.at(0).path / "weights") + read_file(read.models.at(1).path / "weights") ==
+        "12");
+  CHECK(std::tie(read.sentence_rules, read.precision, read.decoding, read.symmetric) ==
+        std::tie(model.sentence_rules, model.precision, model.decoding, model.symmetric));
   CHECK_THAT(refusal([&] { export_model(model, folder / "e"); }), ContainsSubstring("exists already"));
-  folder.write("model/kdlab.json", R"({"format": 2})");
+  folder.write("model/kdlab.json", R"({"format": 99})");
   CHECK_THAT(refusal([&] { read_trained_model(folder / "model"); }), ContainsSubstring("newer kdlab"));
 }
 

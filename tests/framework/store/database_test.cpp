@@ -10,9 +10,12 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/io/input_error.h"
+#include "framework/config/signature.h"
 #include "framework/store/housekeeping.h"
 #include "framework/store/run_json.h"
+#include "framework/store/stored_sentences.h"
 #include "tests/support/child.h"
+#include "tests/support/documents.h"
 #include "tests/support/stored_runs.h"
 #include "tests/support/support.h"
 
@@ -45,13 +48,15 @@ TEST_CASE_METHOD(Results, "a run comes back from the database alone") {
   CHECK(run.data_hash == "data");
   CHECK_FALSE(run.trial);
   CHECK_FALSE(run.machine.empty());
-  CHECK(run.score("testing", 1)->counts == Counts{.correct = 1, .missing = 2, .exact = 1});
+  CHECK(run.score("testing", metric_named("scenario1"))->counts ==
+        Counts{.correct = 1, .missing = 2, .exact = 1});
   CHECK(reader.config_text(id) == to_toml(request.config));
   CHECK(reader.settings(id).size() == settings_of({}).size());
   CHECK(reader.labellers(id).at(1).curve.at(0).f1 == 0.3);
-  const ScoredSentences sentences = reader.sentences(id, "develop", 1);
-  CHECK(sentences.gold == Sentences{test::small_scenario().gold[1]});
-  CHECK(reader.counts(id, "develop", 1) == score_scenario({.gold = sentences.gold}, sentences.predicted));
+  const Predictions predictions = reader.predictions(id, "develop", Task::end_to_end);
+  CHECK(test::bare(predictions.set.gold) == test::bare({test::small_set().gold[1]}));
+  for (const CountedScore& counted : score_predictions(predictions))
+    CHECK(reader.counts(id, "develop", *counted.score.metric) == counted.rows);
   const auto json = nlohmann::json::parse(run_json(run, path));
   CHECK(json["name"] == request.config.name);
   CHECK(json["scores"]["testing"]["scenario1"]["f1"] == 0.5);
@@ -66,10 +71,44 @@ TEST_CASE_METHOD(Results, "seeds share a group and their gold, and the views agr
   CHECK_THROWS_WITH(database.run("a"), ContainsSubstring(one.id) && ContainsSubstring(two.id));
   CHECK_THROWS_AS(database.run("%"), InputError);
   CHECK(number("SELECT count(*) FROM gold") == 1);
-  CHECK(number("SELECT recall FROM scores WHERE seed = 1") == one.scores[0].counts.recall());
+  CHECK(number("SELECT recall FROM scores WHERE seed = 1") == one.scores[0].counts.tally().recall());
   CHECK(number("SELECT f1 FROM group_scores WHERE n = 2") == 0.75);
   CHECK_THAT(number("SELECT f1_deviation FROM group_scores"), WithinAbs(std::sqrt(0.125), 1e-12));
   CHECK(number("SELECT avg(f1) FROM label_scores WHERE label = 'Action'") == 0.5);
+  CHECK(number("SELECT count(*) FROM scores") == 4);
+  CHECK(number("SELECT macro_f1 FROM metric_group_scores WHERE metric = 'relations'") == 0.5);
+}
+
+TEST_CASE("documents come back from their stored sentences, with cut entities and relations across") {
+  Document document = test::random_document(5, 40);
+  document.entities.push_back({"Cut", {{document.sentences[3].span.start, document.sentences[4].span.end}}});
+  document.relations.push_back({"away", 0, Relation::elsewhere});
+  const Documents gold{document, test::random_document(6, 2)};
+  const Documents restored = restore_gold(store_gold(gold));
+  CHECK(hash_documents(restored) == hash_documents(gold));
+  CHECK(restored.at(0).sentences == document.sentences);
+  CHECK(restored[0].name == document.name);
+  const Documents predicted = restore_predicted(store_predicted(gold), restored);
+  CHECK(total_of(score_documents(metric_named("entities"), gold, predicted)).tally().f1() == 1);
+  CHECK(total_of(score_documents(metric_named("relations"), gold, predicted)).missing == 1);
+}
+
+TEST_CASE("a new key changes no id until it is set, and the language that steers reordering is in the id") {
+  RunRequest request = request_named("a");
+  CHECK_THAT(config_signature(request.config),
+             !ContainsSubstring("symmetric") && !ContainsSubstring("language"));
+  request.config.data.symmetric = {"r"};
+  CHECK(run_folder("", request) != run_folder("", request_named("a")));
+
+  Corpus corpus{.training = {{.text = U"tos seca", .language = "es"}}};
+  Config config;
+  const auto reading = [&](const char* language) {
+    corpus.training[0].language = language;
+    return inputs_of(config, corpus, "").reading;
+  };
+  CHECK((reading("es").empty() && reading("en").empty()));
+  config.relations.training.reordered_copies = 1;
+  CHECK(reading("es") != reading("en"));
 }
 
 TEST_CASE("other data, another encoder or another setting make another run; other threads do not") {
@@ -94,7 +133,7 @@ TEST_CASE_METHOD(Results, "an interrupted further pass keeps the scores, and a m
   CHECK(store_run(database, request).corpus == "/moved");
   request.submission = true;
   REQUIRE(prepare_run(folder, request));
-  CHECK(database.record(folder, Status::interrupted).scores.size() == 2);
+  CHECK(database.record(folder, Status::interrupted).scores.size() == 6);
   request.fresh = true;
   REQUIRE(prepare_run(folder, request));
   CHECK(database.record(folder, Status::interrupted).scores.empty());
@@ -104,7 +143,7 @@ TEST_CASE_METHOD(Results, "a worker is needed only for what has not been done") 
   RunRequest request = request_named("a");
   const auto folder = run_folder(path, request);
   request.develop_only = true;
-  CHECK(store_run(database, request).scores.size() == 1);
+  CHECK(store_run(database, request).scores.size() == 3);
   CHECK_FALSE(prepare_run(folder, request));
   request.develop_only = false;
   CHECK(store_run(database, request).seconds == 12);
@@ -113,7 +152,7 @@ TEST_CASE_METHOD(Results, "a worker is needed only for what has not been done") 
   request.fresh = true;
   const Run fresh = store_run(database, request);
   CHECK(fresh.seconds == 11);
-  CHECK(fresh.scores.size() == 1);
+  CHECK(fresh.scores.size() == 3);
   CHECK_FALSE(read_run_request(folder).fresh);
   request = request_named("a");
   request.submission = true;
@@ -145,7 +184,7 @@ TEST_CASE_METHOD(Results, "a killed run shows as interrupted, and its late resul
     test::act_as_worker(folder);
   }
   record_late_results(path);
-  CHECK(database.run("a").scores.size() == 2);
+  CHECK(database.run("a").scores.size() == 6);
 }
 
 TEST_CASE_METHOD(Results, "a diverged labeller marks its run") {
@@ -208,7 +247,8 @@ TEST_CASE("eight writers lose no run, and readers see only whole ones") {
         const Database database(dir.path());
         for (const Run& run : database.runs()) {
           if (run.status != Status::finished) continue;
-          if (run.scores.size() != 2 || database.sentences(run.id, "testing", 1).predicted.size() != 1) {
+          if (run.scores.size() != 6 ||
+              database.predictions(run.id, "testing", Task::end_to_end).predicted.size() != 1) {
             throw std::runtime_error("read a part of a run");
           }
         }
@@ -236,7 +276,7 @@ TEST_CASE_METHOD(Results, "deleting keeps the labellers that another run uses, a
   CHECK(delete_runs(database, {a}).labellers == 1);
   CHECK_FALSE(exists(labeller_folder(path, "ra")));
   CHECK(exists(labeller_folder(path, "shared") / "model/weights"));
-  CHECK(database.sentences(b.id, "develop", 1).gold.size() == 1);
+  CHECK(database.predictions(b.id, "develop", Task::end_to_end).set.gold.size() == 1);
   CHECK(delete_runs(database, {b}).labellers == 2);
   record_late_results(path);
   CHECK(

@@ -56,7 +56,7 @@ TEST_CASE("trials share their entity labeller and leave the test set alone, and 
   CHECK(trained.size() == 3);
   for (const Run& run : Database(results).runs()) {
     CHECK(run.status == Status::finished);
-    CHECK_FALSE(run.score("testing", 1));
+    CHECK_FALSE(run.score("testing", metric_named("scenario1")));
   }
 
   CHECK(json_of(sweep) == summary);

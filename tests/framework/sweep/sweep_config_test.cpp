@@ -30,7 +30,7 @@ data.corpus = ["sample", "mine"]
 )");
   const SweepConfig sweep = load_sweep_config(file, {"sweep.trials=7", "entities.dropout=0.3"});
   CHECK(sweep.trials == 7);
-  CHECK(sweep.scenario == 2);
+  CHECK(sweep.objective == "scenario2");
   CHECK(sweep.pruner.method == "median");
   CHECK(sweep.experiment.config.entities.training.dropout == 0.3);
   REQUIRE(keys_of(sweep.space) == Values{"data.corpus", "entities.epochs", "entities.learning_rate",
@@ -47,8 +47,8 @@ TEST_CASE("a fault in [sweep] is refused with its place") {
       {"trails = 3", "a.toml:2: unknown key sweep.trails; the nearest is sweep.trials"},
       {"trials = -1", "a.toml:2: sweep.trials must be a whole number"},
       {"minutes = nan", "a.toml:2: sweep.minutes must be a number"},
-      {"sampler = 'bayes'", R"(a.toml:2: sweep.sampler must be one of "grid", "random", "tpe")"},
-      {"objective = 'testing'", "a.toml:2: sweep.objective must be one of"},
+      {"sampler = 'bayes'", R"(a.toml:2: sweep.sampler must be "grid", "random" or "tpe")"},
+      {"objective = 'testing'", R"(a.toml:2: sweep.objective must be "scenario1", )"},
       {"parameters = 3", "a.toml:2: sweep.parameters must be a table"},
       {"parameters.entities.epoch = [1]",
        "a.toml:2: unknown key entities.epoch; the nearest is entities.epochs"},

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <format>
 #include <set>
 #include <sstream>
 
 #include "datasets/io/files.h"
 #include "framework/store/database.h"
+#include "framework/store/predictions_file.h"
+#include "tests/support/refusal.h"
 #include "tests/support/support.h"
 
 namespace kdlab {
@@ -71,10 +74,11 @@ class SimulatedWorkers final : public Launcher {
 
   /// That share of the labels is right, which is then the F1.
   static void write_scores(const std::filesystem::path& folder, double quality) {
-    const Scenario scenario{"develop", 2, Sentences(100, {"tos", {{"Concept", {{0, 3}}, "T1"}}})};
-    Sentences predicted = scenario.gold;
+    const EvaluationSet set{"develop", Task::entities,
+                            Documents(100, {U"tos", {{"Concept", {{0, 3}}, "T1"}}})};
+    Documents predicted = set.gold;
     for (size_t i = std::lround(100 * quality); i < 100; ++i) predicted[i].entities[0].label = "Action";
-    write_scenario(folder, scenario, predicted);
+    write_predictions(folder, set, predicted);
   }
 
   std::map<std::filesystem::path, int> quarters_;
@@ -148,6 +152,27 @@ TEST_CASE("an interrupted sweep keeps its trials, and a larger budget carries it
   CHECK(sweep.started == std::vector{7});
   sweep.run({"sweep.trials=1", "entities.dropout=0.2"});
   CHECK(sweep.started == std::vector{1});
+}
+
+TEST_CASE("a sweep maximises the metric that its corpus leads with, on one develop set") {
+  const test::TempDir folder;
+  std::string lines;
+  for (int i = 0; i < 20; ++i) lines += std::format("w{} B-X\n\n", i);
+  const std::string own = "data.corpus=" + folder.write("own.conll", lines).string();
+  const auto file = folder.write("a.toml", "extends = 'smoke'\nsweep.parameters.entities.warmup = [0, 0.1]");
+  const auto objective = [&](const std::vector<std::string>& overrides) {
+    return SweepPlan(load_sweep_config(file, overrides)).objective().name;
+  };
+  CHECK(objective({}) == "scenario1");
+  CHECK(objective({own}) == "entities");
+  CHECK(objective({"sweep.objective=relations_given"}) == "relations_given");
+  using Catch::Matchers::ContainsSubstring;
+  CHECK_THAT(test::refusal([&] { objective({own, "sweep.objective=relations"}); }),
+             ContainsSubstring("nothing to measure"));
+  for (const std::string seeds : {"[1, 2]", "{low = 1, high = 9}"}) {
+    CHECK_THAT(test::refusal([&] { objective({own, "sweep.parameters.data.split_seed=" + seeds}); }),
+               ContainsSubstring("data.split_seed would score trials on different develop sets"));
+  }
 }
 
 TEST_CASE("a time budget is spent once, and not on trials that all fail") {

@@ -18,8 +18,12 @@ namespace {
 
 /// The entity job, or the relation job with this labeller, on a part of the sample.
 TrainingJob tiny_job(const std::string& labeller, const TempDir& results, const Compute& compute) {
-  const TrainingConfig training{.steps = 60, .evaluations = 3, .batch_size = 8, .learning_rate = 4e-3};
+  const TrainingConfig training{.steps = labeller == "pair-markers" ? 450 : 120,
+                                .evaluations = 3,
+                                .batch_size = 8,
+                                .learning_rate = 4e-3};
   Corpus corpus = load_corpus(bundled("sample"));
+  corpus.training = split_sentences(corpus.training);
   corpus.training.resize(8);
   corpus.develop = corpus.training;
   const bool entities = labeller == "iob";
@@ -45,10 +49,11 @@ TEST_CASE("a labeller learns, the same each time, and its saved model gives the 
   CHECK(record.curve[2].loss < 0.8 * record.curve[0].loss);
   const CurvePoint best = std::ranges::max(record.curve, {}, &CurvePoint::f1);  // the earliest of equals
   CHECK(record.chosen_step == best.step);
+  CHECK(best.f1 >= 0.7);  // on the sentences that it was trained on
 
-  NeuralLabeller loaded(read_model_card(job.folder / "model"), job.folder / "model", compute);
+  Network loaded(read_model_card(job.folder / "model"), job.folder / "model", compute);
   loaded.prepare_prediction(compute.training);
-  CHECK(loaded.evaluate(job.develop, {}).f1() == best.f1);
+  CHECK(score_on_develop(loaded, job).f1() == best.f1);
 
   const TrainingJob twin = tiny_job(name, again, compute);
   train(twin, compute);
@@ -60,30 +65,31 @@ TEST_CASE("a pair's scores depend neither on the other sentences of its batch no
   const Compute compute = set_up_compute({.precision = "fp32", .threads = 1});
   const TempDir results;
   const TrainingJob job = tiny_job(GENERATE("pair-scorer", "per head"), results, compute);
-  NeuralLabeller labeller(job.card, job.start, compute);
-  labeller.prepare_prediction(Precision::fp32);
-  const Examples examples = labeller.lessons(job.training).examples;
+  Network network(job.card, job.start, compute);
+  network.prepare_prediction(Precision::fp32);
+  const Examples examples = training_examples(network, job.training).examples;
   std::vector<Tensor> alone;
   for (Example example : examples) {
     std::ranges::reverse(example.spans);  // which reverses the order of the pairs too
-    alone.push_back(labeller.probabilities({example}).flip(0));
+    alone.push_back(network.probabilities({example}).flip(0));
   }
-  CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
+  CHECK(at::allclose(network.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
 }
 
 TEST_CASE("threads with batches of their own give each example its own outputs, in order") {
   const Compute compute = set_up_compute({.precision = "fp32", .threads = GENERATE(2, 3)});
   const TempDir results;
   const TrainingJob job = tiny_job("iob", results, compute);
-  NeuralLabeller labeller(job.card, job.start, compute);
-  labeller.prepare_prediction(Precision::fp32);
-  Examples examples = labeller.lessons(load_corpus(bundled("sample")).training).examples;
+  Network network(job.card, job.start, compute);
+  network.prepare_prediction(Precision::fp32);
+  Examples examples =
+      training_examples(network, split_sentences(load_corpus(bundled("sample")).training)).examples;
   for (Example& example : examples) example.pieces.resize(example.pieces.size() + 50, example.pieces[0]);
   examples[5].pieces.resize(2500, examples[5].pieces[0]);  // longer than two batches
   std::vector<Tensor> alone;
-  for (const Example& example : examples) alone.push_back(labeller.probabilities({example}));
-  CHECK(at::allclose(labeller.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
-  CHECK(labeller.probabilities({}).size(0) == 0);
+  for (const Example& example : examples) alone.push_back(network.probabilities({example}));
+  CHECK(at::allclose(network.probabilities(examples), at::cat(alone), 1e-4, 1e-7));
+  CHECK(network.probabilities({}).size(0) == 0);
 }
 
 TEST_CASE("reordered copies lengthen an epoch, and the per-head layers cannot be all") {
@@ -92,8 +98,8 @@ TEST_CASE("reordered copies lengthen an epoch, and the per-head layers cannot be
   TrainingJob job = tiny_job("per head", results, compute);
   job.config = {.epochs = 1, .batch_size = 8, .reordered_copies = 2};
   CHECK(train(job, compute).steps == 3);
-  job.card.per_head_layers = 2;
-  CHECK_THROWS_AS(NeuralLabeller(job.card, job.start, compute), InputError);
+  job.card.settings["per_head_layers"] = 2;
+  CHECK_THROWS_AS(Network(job.card, job.start, compute), InputError);
 }
 
 TEST_CASE("the loss is smoothed as stated, and masking touches training alone") {
@@ -102,13 +108,13 @@ TEST_CASE("the loss is smoothed as stated, and masking touches training alone") 
   const TrainingJob job = tiny_job("iob", results, compute);
   const auto outputs = [&](const TrainingConfig& config) {
     at::manual_seed(1);
-    NeuralLabeller labeller(job.card, job.start, compute);
-    const Example example = labeller.lessons(job.training).examples.at(0);
-    labeller.open({example}, config);
-    labeller.prepare_training(0);
-    const auto loss = labeller.loss({&example}).item<double>();
-    labeller.prepare_prediction(Precision::fp32);
-    return std::pair(loss, labeller.probabilities({example}));
+    Network network(job.card, job.start, compute);
+    const Example example = training_examples(network, job.training).examples.at(0);
+    network.open({example}, config);
+    network.prepare_training(0);
+    const auto loss = network.loss({&example}).item<double>();
+    network.prepare_prediction(Precision::fp32);
+    return std::pair(loss, network.probabilities({example}));
   };
   const auto [loss, probabilities] = outputs({});
   const double smoothed = 0.7 * loss - 0.3 * probabilities.log().mean().item<double>();
@@ -123,10 +129,10 @@ TEST_CASE("a training that scores 0 throughout keeps its first checkpoint") {
   const TempDir results;
   TrainingJob job = tiny_job("iob", results, compute);
   job.config.steps = 6;
-  job.develop = {{.text = "nothing here"}};
+  job.develop = {{.text = U"nothing here"}};
   CHECK(train(job, compute).chosen_step == 2);
-  Sentences sentences{{.text = std::string(3000, '.')}, {}};  // far more pieces than the encoder takes
-  CHECK_NOTHROW(load_labeller(job.folder / "model", compute)->annotate(sentences, {}));
+  Documents sentences{{.text = std::u32string(3000, '.')}, {}};  // far more pieces than the encoder takes
+  CHECK_NOTHROW(load_model(job.folder / "model", compute)->annotate(sentences, {}));
 }
 
 TEST_CASE("frozen layers stay, an empty batch adds nothing, and a NaN never reaches the weights") {
@@ -134,18 +140,18 @@ TEST_CASE("frozen layers stay, an empty batch adds nothing, and a NaN never reac
   const TempDir results;
   TrainingJob job = tiny_job("iob", results, compute);
   job.config.frozen_layers = 1;
-  NeuralLabeller labeller(job.card, job.start, compute);
-  const Examples examples = labeller.lessons(job.training).examples;
-  Optimiser optimiser(labeller.open(examples, job.config), job.config, compute);
-  labeller.prepare_training(0.1);
+  Network network(job.card, job.start, compute);
+  const Examples examples = training_examples(network, job.training).examples;
+  Optimiser optimiser(network.open(examples, job.config), job.config, compute);
+  network.prepare_training(0.1);
   for (const auto& [name, tensor] : optimiser.weights()) {
     CHECK((name.starts_with("encoder.layer.1.") || name.starts_with("classifier.")));
   }
   const Tensor weight = optimiser.weights().at("encoder.layer.1.output.dense.weight");
   const Tensor before = weight.clone();
-  optimiser.step(labeller.loss({}), 1, 1);
+  optimiser.step(network.loss({}), 1, 1);
   CHECK_FALSE(optimiser.diverged());
-  optimiser.step(labeller.loss({examples.data()}) * NAN, 2, 1);
+  optimiser.step(network.loss({examples.data()}) * NAN, 2, 1);
   CHECK(optimiser.diverged());
   CHECK(weight.equal(before));
 }
@@ -186,6 +192,16 @@ TEST_CASE("a labeller's id follows what determines it, and nothing else") {
   CHECK(changed([](Config& c) { c.relations.keep_unrelated = 0.5; }) == std::pair(false, true));
   CHECK(changed([](Config& c) { c.relations.start_from_entities = true; }) == std::pair(false, true));
   CHECK(changed([](Config& c) { c.relations.none_bias_given = 1; }) == std::pair(false, false));
+  CHECK(changed([](Config& c) { c.data.symmetric = {"is-a"}; }) == std::pair(false, true));
+
+  const auto id = [](const Corpus& data, const Compute& compute) {
+    return plan_labellers({.entities = {.training = {.reordered_copies = 1}}}, data, {}, compute, "")[0]
+        .record.id;
+  };
+  Corpus renamed = corpus;
+  renamed.training.front().language = "es";
+  CHECK(id(renamed, {}) != id(corpus, {}));
+  CHECK(id(corpus, {.device = at::kCUDA}) != id(corpus, {}));
 }
 
 }  // namespace

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "framework/models/head.h"
+#include "framework/models/heads/pair_index.h"
+
+namespace kdlab {
+
+/// Runs the encoder's top layers once for each span as the head of relations. A pass has a row for the
+/// sentence's CLS token and one per span, marked with its type and its distance from the head.
+class HeadPasses {
+ public:
+  struct States {
+    Tensor heads;  // [spans, width]: each in its own pass
+    Tensor tails;  // [pairs, width]: the tail in the pass of the head
+  };
+
+  HeadPasses(int width, int span_types, int layers);
+
+  int layers() const { return layers_; }
+  std::vector<Parameter*> parameters() { return {&types_, &positions_}; }
+
+  /// spans [spans, width]: their states below those layers
+  States run(const Encoded& batch, const PairIndex& index, const Tensor& spans) const;
+
+ private:
+  int layers_;
+  Parameter types_;
+  Parameter positions_;  // the distance buckets, then the head itself and the CLS token
+};
+
+}  // namespace kdlab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/models/heads/head_passes.h"
+
+namespace kdlab {
+
+/// The layers that score pairs of spans. A span is the mean of its words' states, and its type. A pair's
+/// hidden layer sees its two spans, their product and their distance. Each pair scores the labels both ways,
+/// and a direction sums its two opinions.
+class PairClassifier {
+ public:
+  PairClassifier(int width, int labels, int span_types, int top_layers);
+
+  std::vector<Parameter*> parameters();
+  int top_layers() const { return passes_ ? passes_->layers() : 0; }
+  /// [pairs, labels]: each example's ordered pairs of different spans, by head and then by tail.
+  Tensor logits(const Encoded& batch) const;
+
+ private:
+  /// What a span adds to a pair's hidden layer as one of its ends: a summand, and a factor.
+  struct End {
+    End(const std::string& name, int width, int hidden, int span_types);
+    Tensor project(const Encoded& batch, const Tensor& states) const;
+
+    Parameter weight, bias, types;
+  };
+
+  int hidden_;
+  End head_;
+  End tail_;
+  Parameter word_gaps_;
+  Parameter span_gaps_;
+  Parameter weight_;
+  Parameter bias_;
+  std::optional<HeadPasses> passes_;
+};
+
+}  // namespace kdlab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "framework/models/head.h"
+
+namespace kdlab {
+
+/// The paper's layer: a linear one that gives each output position an IOB tag. Its labels are "O", then "B-X"
+/// and "I-X" for each of the card's types X.
+class TokenClassifier : public Head {
+ public:
+  TokenClassifier(const ModelCard& card, int width);
+
+  const std::vector<std::string>& labels() const override { return labels_; }
+  std::vector<Parameter*> parameters() override { return {&weight_, &bias_}; }
+  Tensor logits(const Encoded& batch) const override;
+
+ private:
+  std::vector<std::string> labels_;
+  Parameter weight_;  // [labels, width]
+  Parameter bias_;
+};
+
+}  // namespace kdlab
