@@ -72,7 +72,9 @@ void run_experiment(const fs::path& run_folder) {
   const Compute compute = set_up_compute(config.compute);
   const Corpus corpus = load_corpus(fetch_corpus(config.data), config.data);
 
-  const EncoderFiles encoder = needs_encoder(config) ? fetch_encoder(config.encoder) : EncoderFiles{};
+  // At the commit that was recorded: the cached branch may have moved since.
+  const EncoderConfig recorded{config.encoder.model, request.inputs.encoder_commit};
+  const EncoderFiles encoder = needs_encoder(config) ? fetch_encoder(recorded) : EncoderFiles{};
   const fs::path results = fs::weakly_canonical(run_folder / "../..");
   const std::vector<TrainingJob> jobs = plan_labellers(config, corpus, encoder, compute, results);
 
