@@ -4,6 +4,7 @@
 
 #include "datasets/io/files.h"
 #include "framework/encoder/architecture.h"
+#include "framework/models/heads/token_classifier.h"
 #include "framework/tokenize/tokenizer.h"
 
 namespace kdlab {
@@ -16,15 +17,21 @@ void write_transformers_files(const std::filesystem::path& folder, const std::fi
   save_tokenizer(folder, source, markers, architecture.vocabulary);
 
   auto config = nlohmann::json::parse(read_file(source / "config.json"));
-  config["architectures"] = {architecture.tagger_class};
-  config["vocab_size"] = architecture.vocabulary + markers.size();
-  config["id2label"] = config["label2id"] = nlohmann::json::object();
-  for (int id = 0; const std::string& label : head.labels()) {
-    config["id2label"][std::to_string(id)] = label;
-    config["label2id"][label] = id++;
-  }
-  for (const char* stale : {"torch_dtype", "dtype", "num_labels", "_num_labels", "tokenizer_class"})
+  for (const char* stale :
+       {"torch_dtype", "dtype", "num_labels", "_num_labels", "id2label", "label2id", "tokenizer_class"}) {
     config.erase(stale);
+  }
+  config["vocab_size"] = architecture.vocabulary + markers.size();
+  if (dynamic_cast<const TokenClassifier*>(&head)) {
+    config["architectures"] = {architecture.tagger_class};
+    for (int id = 0; const std::string& label : head.labels()) {
+      config["id2label"][std::to_string(id)] = label;
+      config["label2id"][label] = id++;
+    }
+  } else {  // Transformers has no such head, and loads the bare encoder: BertModel, for one
+    const std::string& tagger = architecture.tagger_class;
+    config["architectures"] = {tagger.substr(0, tagger.rfind("ForTokenClassification")) + "Model"};
+  }
   write_file(folder / "config.json", config.dump(2) + '\n');
 }
 

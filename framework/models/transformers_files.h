@@ -5,7 +5,7 @@
 namespace kdlab {
 
 /// Writes config.json and the tokenizer's files into `folder`: those of the encoder in `source`, with the
-/// head's labels and markers added.
+/// head's markers added, and its labels if it is a token classifier.
 void write_transformers_files(const std::filesystem::path& folder, const std::filesystem::path& source,
                               const Head& head);
 
