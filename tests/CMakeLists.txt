@@ -20,6 +20,10 @@ foreach(folder IN LISTS folders)
   if(TARGET kdlab_${name})
     target_link_libraries(test_${name} PRIVATE kdlab::${name})
   endif()
+  if(name MATCHES "^(kernels|encoder|models|training|pipeline)$")
+    # libtorch has a CHECK too, which Catch would neither count nor report. The later definition wins.
+    target_compile_options(test_${name} PRIVATE "SHELL:-include c10/util/Logging.h")
+  endif()
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endforeach()
 
