@@ -9,6 +9,8 @@ import json
 import shutil
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
+from zipfile import ZipFile, ZipInfo
 
 import torch
 from recording import REFERENCES
@@ -111,6 +113,14 @@ def save_views() -> None:
     torch.save(state, REFERENCES / "views.zip.bin")
     torch.save(state, REFERENCES / "views.protocol4.bin", pickle_protocol=4)
     torch.save(state, REFERENCES / "views.older.bin", _use_new_zipfile_serialization=False)
+    # With 64-bit sizes and offsets throughout, as in an archive of more than 4 GB.
+    with (
+        patch("zipfile.ZIP64_LIMIT", 0),
+        ZipFile(REFERENCES / "views.zip.bin") as narrow,
+        ZipFile(REFERENCES / "views.zip64.bin", "w") as wide,
+    ):
+        for member in narrow.namelist():
+            wide.writestr(ZipInfo(member), narrow.read(member))
 
 
 if __name__ == "__main__":
