@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from random_encoder import FAMILIES
 from rows import ROWS, Bench
 
 
@@ -29,6 +30,14 @@ def parse_options() -> argparse.Namespace:
     add("--tune", action=argparse.BooleanOptionalAction, help="search for the peers' best settings (default)")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     add("--encoder", default="FacebookAI/xlm-roberta-base", help="a hub name or a folder")
+    add(
+        "--families",
+        nargs="+",
+        choices=FAMILIES,
+        default=list(FAMILIES),
+        help="for the two families rows, which run only when --rows names them",
+    )
+    add("--cpu-time", action="store_true", help="time steps by CPU time: with --threads 1, on a busy machine")
     add("--corpus", default="ehealthkd-2021")
     add("--organisers", type=Path, help="a checkout of github.com/ehealthkd/corpora, for the row score")
     add(
@@ -44,16 +53,18 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if "score" in (options.rows or []) and not options.organisers:
         parser.error("the row score needs --organisers")
-    options.rows = options.rows or [row for row in ROWS if row != "score" or options.organisers]
+    usual = [row for row in ROWS if not row.startswith("families")]
+    options.rows = options.rows or [row for row in usual if row != "score" or options.organisers]
     return options
 
 
 def describe(name: str, row: dict[str, Any]) -> str:
-    ratio = f"{name:22} {row['ratio']:5.2f}x ({row['lowest_ratio']:.2f} to {row['highest_ratio']:.2f})"
+    ratio = f"{name:25} {row['ratio']:5.2f}x ({row['lowest_ratio']:.2f} to {row['highest_ratio']:.2f})"
     if "tokens_per_second" not in row:
         return f"{ratio}  {row['seconds']:.3f} s against {row['peer_seconds']:.3f} s, {row['peer']}"
+    share = f" ({row['share_of_limit']:.0%} of the matmul limit)" if "share_of_limit" in row else ""
     return (
-        f"{ratio}  {row['tokens_per_second']:.0f} tokens/s ({row['share_of_limit']:.0%} of the matmul limit)"
+        f"{ratio}  {row['tokens_per_second']:.0f} tokens/s{share}"
         f" in {row['peak_megabytes']:.0f} MB against {row['peer_tokens_per_second']:.0f}"
         f" in {row['peer_peak_megabytes']:.0f} MB, {row['peer']}"
     )
@@ -66,7 +77,7 @@ def main() -> None:
         "processor": re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0],
         **{
             name: getattr(options, name)
-            for name in ("threads", "encoder", "corpus", "rounds", "batches", "tune")
+            for name in ("threads", "encoder", "corpus", "rounds", "batches", "tune", "cpu_time")
         },
         **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
     }

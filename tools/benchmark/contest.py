@@ -50,6 +50,14 @@ class Worker:
         if self.process.stdout.readline() != "done\n":
             raise ChildProcessError(f"{self.name} failed")
 
+    def seconds(self, part: str, cpu_time: bool) -> float:
+        """Works through a part. Its CPU time, unlike the clock's, leaves out what other programs take."""
+        return seconds(lambda: self.work(part), self.cpu_seconds if cpu_time else time.perf_counter)
+
+    def cpu_seconds(self) -> float:
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")  # in user and in kernel mode
+
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
@@ -66,20 +74,20 @@ def warmed_up(program: Program, parts: Sequence[str]) -> Iterator[Worker]:
         yield worker
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(action: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     action()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def alternate(
-    ours: Callable[[], object], theirs: Callable[[], object], rounds: int
+    ours: Callable[[], float], theirs: Callable[[], float], rounds: int
 ) -> list[tuple[float, float]]:
-    """Our seconds and theirs in each round. The two take turns at going first."""
+    """The seconds that we and they report in each round. The two take turns at going first."""
     times = []
     for number in range(rounds):
         order = -1 if number % 2 else 1
-        our_time, their_time = [seconds(action) for action in (ours, theirs)[::order]][::order]
+        our_time, their_time = [timed() for timed in (ours, theirs)[::order]][::order]
         times.append((our_time, their_time))
     return times
 

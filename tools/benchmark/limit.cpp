@@ -48,7 +48,8 @@ void print_limit(const po::variables_map& values) {
     return matmul_seconds(rows, in, out, values["precision"].as<std::string>());
   };
   const double layer = seconds(shape.width, 3 * shape.width) + seconds(shape.width, shape.width) +
-                       seconds(shape.width, shape.inner_width) + seconds(shape.inner_width, shape.width);
+                       seconds(shape.width, (shape.gated ? 2 : 1) * shape.inner_width) +
+                       seconds(shape.inner_width, shape.width);
   std::cout << rows / (shape.layers * layer) << '\n';
 }
 

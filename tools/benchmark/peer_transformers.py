@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("encoder", type=Path)
     parser.add_argument("workload", type=Path)
     parser.add_argument("--precision", choices=["bf16", "fp32"], required=True)
-    parser.add_argument("--attention", choices=["sdpa", "eager"], default="sdpa")
+    parser.add_argument("--attention", choices=["eager"], help="the default is SDPA, where the family has it")
     parser.add_argument("--compile", action="store_true")
     arguments = parser.parse_args()
     training, bf16 = arguments.job == "train", arguments.precision == "bf16"

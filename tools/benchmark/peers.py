@@ -27,7 +27,7 @@ TRANSFORMERS_CHOICES = [
         Setting("huge pages", variables={"THP_MEM_ALLOC_ENABLE": "1"}),
         *([Setting("tcmalloc", variables={"LD_PRELOAD": str(TCMALLOC)})] if TCMALLOC.exists() else []),
     ],
-    [Setting("SDPA"), Setting("eager attention", ["--attention=eager"])],
+    [Setting("its default attention"), Setting("eager attention", ["--attention=eager"])],
     [Setting("not compiled"), Setting("torch.compile", ["--compile"], {"TORCHINDUCTOR_FREEZING": "1"})],
 ]
 

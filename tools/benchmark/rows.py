@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -44,7 +45,9 @@ class Bench:
         def time(candidate: Program) -> float:
             try:
                 with warmed_up(candidate, parts) as worker:
-                    taken = min(sum(seconds(partial(worker.work, part)) for part in parts) for _ in range(2))
+                    taken = min(
+                        sum(worker.seconds(part, self.options.cpu_time) for part in parts) for _ in range(2)
+                    )
                     print(f"    {taken:.2f} s, {worker.peak_megabytes():.0f} MB", file=sys.stderr)
             except (ChildProcessError, BrokenPipeError):
                 self.failed_settings.append(candidate.name)
@@ -59,18 +62,26 @@ class Bench:
         tokens = {part: sum(2 + len(e["pieces"]) for batch in batches[part] for e in batch) for part in parts}
         rows = sum(tokens.values()) // sum(len(batches[part]) for part in parts)
         limit = self.kdlab("limit", self.encoder, f"--precision={precision}", f"--rows={rows}")
-        limits = [float(limit.output())]
+        cpu_time = self.options.cpu_time
+        limits = [] if cpu_time else [float(limit.output())]  # a busy machine has no limit to measure
 
         kdlab = self.kdlab("work", job, self.encoder, workload, f"--precision={precision}")
         with warmed_up(kdlab, parts) as ours, warmed_up(peer, parts) as theirs:
             times = {
-                part: alternate(partial(ours.work, part), partial(theirs.work, part), self.options.rounds)
+                part: alternate(
+                    partial(ours.seconds, part, cpu_time),
+                    partial(theirs.seconds, part, cpu_time),
+                    self.options.rounds,
+                )
                 for part in parts
             }
             memory = {"peak_megabytes": ours.peak_megabytes(), "peer_peak_megabytes": theirs.peak_megabytes()}
-        limits += [float(limit.output()) for _ in range(4)]  # each is so brief that other load can spoil it
+        if limits:
+            limits += [
+                float(limit.output()) for _ in range(4)
+            ]  # each is so brief that other load can spoil it
         # Training multiplies three times as much: the two gradients each cost what the forward matmul does.
-        most = max(limits) / (3 if job == "train" else 1)
+        most = max(limits, default=0) / (3 if job == "train" else 1)
         rounds = zip(*times.values(), strict=True)
         times[""] = [(sum(a for a, _ in pairs), sum(b for _, b in pairs)) for pairs in rounds]
         tokens[""] = sum(tokens.values())
@@ -78,7 +89,8 @@ class Bench:
             result = summary(times[part])
             speed, peer_speed = tokens[part] / result["seconds"], tokens[part] / result["peer_seconds"]
             speeds = {"tokens_per_second": speed, "peer_tokens_per_second": peer_speed}
-            yield part, {"peer": peer.name, **result, **speeds, "share_of_limit": speed / most, **memory}
+            share = {"share_of_limit": speed / most} if limits else {}
+            yield part, {"peer": peer.name, **result, **speeds, **share, **memory}
 
     def against_transformers(self, job: str, precision: str, batches: int, parts: Sequence[str]) -> Results:
         workload = self.workload(batches)
@@ -89,8 +101,8 @@ class Bench:
         return self.race(job, precision, workload, peer, parts)
 
     def whole_processes(self, ours: Program, peer: Program, rounds: int) -> Results:
-        times = alternate(ours.output, peer.output, 1 + rounds)[1:]  # the first round fills the file cache
-        yield "", {"peer": peer.name, **summary(times)}
+        times = alternate(partial(seconds, ours.output), partial(seconds, peer.output), 1 + rounds)
+        yield "", {"peer": peer.name, **summary(times[1:])}  # the first round fills the file cache
 
 
 BOTH = ["entities", "relations"]
@@ -102,6 +114,26 @@ def train(bench: Bench) -> Results:
 
 def train_fp32(bench: Bench) -> Results:
     return bench.against_transformers("train", "fp32", max(1, bench.options.batches // 2), BOTH)
+
+
+def train_families(bench: Bench, precision: str, batches: int) -> Results:
+    for family in bench.options.families:
+        folder = bench.scratch / family
+        script("The encoder", "random_encoder.py", family, folder).output()
+        own = Bench(
+            argparse.Namespace(**vars(bench.options) | {"encoder": folder}), folder, bench.failed_settings
+        )
+        for _, result in own.against_transformers("train", precision, batches, ["entities"]):
+            yield family, result
+        shutil.rmtree(folder)
+
+
+def families(bench: Bench) -> Results:
+    return train_families(bench, "bf16", bench.options.batches)
+
+
+def families_fp32(bench: Bench) -> Results:
+    return train_families(bench, "fp32", max(1, bench.options.batches // 2))
 
 
 def predict_bf16(bench: Bench) -> Results:
@@ -141,5 +173,6 @@ def score(bench: Bench) -> Results:
 
 
 ROWS: dict[str, Callable[[Bench], Results]] = {
-    row.__name__: row for row in (train, predict_bf16, predict_int8, train_fp32, score, start)
+    row.__name__: row
+    for row in (train, predict_bf16, predict_int8, train_fp32, score, start, families, families_fp32)
 }

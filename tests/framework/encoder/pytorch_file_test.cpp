@@ -18,7 +18,8 @@ using namespace std::string_literals;
 
 /// What torch.save made of the dict in tools/references/small_encoders.py.
 std::filesystem::path each_saved_dict() {
-  return reference_path(GENERATE("views.zip.bin", "views.zip64.bin", "views.protocol4.bin", "views.older.bin"));
+  return reference_path(
+      GENERATE("views.zip.bin", "views.zip64.bin", "views.protocol4.bin", "views.older.bin"));
 }
 
 /// A file in the older form, around these pickles of its dict and its keys.
