@@ -154,6 +154,12 @@ void check_required_options(const EncoderFamily& family, const nlohmann::json& c
 
 }  // namespace
 
+std::string EncoderFamily::stored_name(const std::string& name) const {
+  const bool in_head =
+      name.starts_with(names.transform + '.') || name.starts_with(names.transform_norm + '.');
+  return in_head ? name : prefix + name;
+}
+
 const EncoderFamily& encoder_family(const nlohmann::json& config) {
   const auto type = config.find("model_type");
   if (type == config.end() || !type->is_string()) throw InputError("model_type is missing, or not a string");

@@ -52,6 +52,9 @@ struct EncoderFamily {
   std::map<std::string, std::string> spellings;  // its keys in config.json, where they are not BERT's
   nlohmann::json defaults;                       // what Transformers takes for keys that are left out
   nlohmann::json required;                       // the options of which kdlab runs only this value
+
+  /// A tensor's name in a model with a head. The transform counts as part of the head, so it has no prefix.
+  std::string stored_name(const std::string& name) const;
 };
 
 /// The family of a parsed config.json. Another architecture, or an option that kdlab lacks, is an InputError

@@ -154,7 +154,7 @@ void Network::save(const std::filesystem::path& folder) {
   TensorMap tensors;
   for (const Parameter* parameter : head_->parameters()) tensors[parameter->name] = parameter->value;
   for (const auto& [name, tensor] : encoder_->weights())
-    tensors[encoder_->architecture().prefix + name] = tensor;
+    tensors[encoder_->architecture().stored_name(name)] = tensor;
   write_safetensors(folder / "model.safetensors", tensors);
   write_transformers_files(folder, source_, *head_);
   write_model_card(folder, card_);
