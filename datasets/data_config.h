@@ -1,5 +1,6 @@
 #pragma once
 
+#include "datasets/formats/read_options.h"
 #include "datasets/sentences.h"
 
 namespace kdlab {
@@ -17,6 +18,12 @@ struct DataConfig {
   int split_seed = 1;
   int folds = 0;  // 0, or 3 and more for cross-validation, which replaces the two shares
   int fold = 1;   // 1 to folds: the part that is testing; the next one is develop
+  // A split's file or folder, absolute or within the corpus; empty to go by the names of the corpus's files.
+  std::string training;
+  std::string develop;
+  std::string testing;
+  bool only_annotated = false;  // develop and testing keep only their sentences that have entities
+  ReadOptions reading;
   bool operator==(const DataConfig&) const = default;
 };
 

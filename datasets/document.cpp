@@ -15,7 +15,8 @@ Document bare_sentence(const Document& document, const Sentence& sentence) {
                 .language = document.language,
                 .source = document.source,
                 .file = document.file,
-                .line = sentence.line};
+                .line = sentence.line,
+                .symmetric = document.symmetric};
   for (auto token = std::ranges::lower_bound(document.tokens, start, {}, &Span::start);
        token != document.tokens.end() && token->end <= end; ++token) {
     part.tokens.push_back({token->start - start, token->end - start});

@@ -57,6 +57,7 @@ struct Document {
   std::string source;    // such as "medline"; empty if unknown
   std::string file;      // that it was read from, for messages
   std::size_t line = 1;  // in which it starts there
+  Labels symmetric;      // the relation labels that its file says have no direction, same-as aside
   bool operator==(const Document&) const = default;
 };
 

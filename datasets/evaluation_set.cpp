@@ -16,11 +16,15 @@ const char* task_name(Task task) {
 
 std::vector<EvaluationSet> evaluation_sets(const std::string& split, Documents gold, bool with_relations,
                                            const Labels& symmetric) {
-  for (Document& document : gold) document = with_solid_spans(std::move(document));
+  Labels undirected = symmetric;
+  for (Document& document : gold) {
+    undirected.insert(document.symmetric.begin(), document.symmetric.end());
+    document = with_solid_spans(std::move(document));
+  }
   std::vector<EvaluationSet> sets;
   for (const Task task : all_tasks) {
     if (!with_relations && task != Task::entities) continue;
-    sets.push_back({.split = split, .task = task, .gold = gold, .symmetric = symmetric});
+    sets.push_back({.split = split, .task = task, .gold = gold, .symmetric = undirected});
     if (task != Task::relations) continue;
     for (Document& document : sets.back().gold) document = with_whole_entities(std::move(document));
   }

@@ -23,7 +23,7 @@ struct EvaluationSet {
   Task task = Task::end_to_end;
   Documents gold;                // those that are not scored included
   bool official_layout = false;  // there each sentence is a document, and scored only if it has annotations
-  Labels symmetric;              // the relation labels that the user declared to have no direction
+  Labels symmetric;  // the relation labels that the user or the files declare to have no direction
 };
 
 /// A set for each task, or for that of entities alone, over documents that have been cut into sentences.

@@ -60,13 +60,18 @@ bool has_official_layout(const std::filesystem::path& path) {
 
 Splits read_official_splits(const std::filesystem::path& path, Problems& problems) {
   const auto read = [&](const char* split) {
-    Documents documents = documents_of(read_annotated(path / "ref" / split, problems));
+    Problems own;
+    Documents documents = documents_of(read_folder(path / "ref" / split, own).files);
+    std::ranges::move(own.messages, std::back_inserter(problems.messages));
+    for (const auto& [description, number] : own.counts) problems.count(description, number);
+    problems.notes.push_back(std::format("Split {}: {}", split, (path / "ref" / split / "").string()));
     for (Document& document : documents) {
       name_source(document, std::filesystem::path(document.file).stem());
       cut_sentences(document, {.split = SentenceSplit::lines});
     }
     return documents;
   };
+  problems.notes.emplace_back("Format: brat, in the layout of the eHealth-KD challenge");
   return {read("training"), read("develop"), read("testing")};
 }
 

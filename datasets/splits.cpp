@@ -1,134 +1,153 @@
 #include "datasets/splits.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
 #include <map>
 #include <set>
-#include <utility>
 
-#include "datasets/io/files.h"
-#include "datasets/io/text.h"
+#include "datasets/split_names.h"
 
 namespace kdlab {
 namespace {
 
-/// The one split that a word of this name stands for, as in "es_dev"; else empty.
-std::string split_mentioned(std::string name) {
-  std::ranges::replace_if(name, [](unsigned char c) { return std::isalpha(c) == 0; }, ' ');
-  std::set<std::string> splits;
-  for (const std::string_view word : split_fields(name)) splits.insert(split_named(word));
-  splits.erase("");
-  return splits.size() == 1 ? *splits.begin() : "";
+namespace fs = std::filesystem;
+
+using FilesBySplit = std::map<std::string, std::vector<AnnotatedFile>>;
+
+/// How many folders, from the top, all the files share. Those tell none from another.
+std::ptrdiff_t shared_folders(const std::vector<AnnotatedFile>& files) {
+  const fs::path first = files.front().name.parent_path();
+  std::ptrdiff_t shared = std::distance(first.begin(), first.end());
+  for (const AnnotatedFile& file : files) {
+    const auto differing =
+        std::mismatch(first.begin(), first.end(), file.name.begin(), file.name.end()).first;
+    shared = std::min(shared, std::distance(first.begin(), differing));
+  }
+  return shared;
 }
 
-/// The innermost folder decides, and then the file's name. A BRAT document's may be a title: "blood_test".
-std::string split_in_path(const AnnotatedFile& file) {
-  for (auto folder = file.name.parent_path(); !folder.empty(); folder = folder.parent_path()) {
-    if (std::string split = split_mentioned(folder.filename()); !split.empty()) return split;
+/// The outermost folder decides, and then the file's name. A BRAT document's may be a title: "blood_test".
+std::string split_in_path(const AnnotatedFile& file, std::ptrdiff_t shared) {
+  fs::path name;
+  for (const fs::path& part : file.name) {
+    if (shared-- <= 0) name /= part;
   }
-  return !file.format->gives_sentences ? split_named(file.name.filename())
-                                       : split_mentioned(file.name.stem());
+  if (file.format->holds_records) return split_mentioned(name);
+  const std::string split = split_mentioned(name.parent_path());
+  return split.empty() ? split_named(name.stem().native()) : split;
 }
 
 /// Each file's split, or empty. Unless training and another split are named, such a word may be chance, and
 /// only a split's bare name at the top counts.
-std::vector<std::string> named_splits(const std::vector<AnnotatedFile>& files) {
-  if (files.size() == 1) return {""};
-  std::vector<std::string> splits;
-  std::ranges::transform(files, std::back_inserter(splits), split_in_path);
-  const auto has = [&](const char* split) { return std::ranges::find(splits, split) != splits.end(); };
-  if (has("training") && (has("develop") || has("testing"))) return splits;
-  std::ranges::transform(files, splits.begin(), [](const AnnotatedFile& file) {
-    return !file.format->gives_sentences && !file.name.has_parent_path() ? "" : split_named(file.name);
-  });
+std::vector<std::string> named_splits(const std::vector<AnnotatedFile>& files, const DataConfig& config) {
+  const bool given = !config.training.empty() || !config.develop.empty() || !config.testing.empty();
+  if (files.empty() || (files.size() == 1 && config.training.empty()))
+    return std::vector<std::string>(files.size());
+  const std::ptrdiff_t shared = given ? 0 : shared_folders(files);
+  std::vector<std::string> splits(files.size());
+  std::ranges::transform(files, splits.begin(),
+                         [&](const AnnotatedFile& f) { return split_in_path(f, shared); });
+  const auto has = [&](const char* split) { return std::ranges::count(splits, split) > 0; };
+  if (!given && !(has("training") && (has("develop") || has("testing") || has("evaluation")))) {
+    std::ranges::transform(files, splits.begin(), [](const AnnotatedFile& file) {
+      const bool is_title = !file.format->holds_records && !file.name.has_parent_path();
+      return is_title ? "" : split_named(file.name.begin()->stem().native());
+    });
+  }
+  const char* evaluation = has("testing") || !config.testing.empty() ? "develop" : "testing";
+  std::ranges::replace(splits, std::string("evaluation"), std::string(evaluation));
   return splits;
 }
 
-/// The sentences by which a draw knows a document. They depend on nothing that is learned from a split.
-Documents sentences_for_draw(Document document, SentenceSplit split) {
-  cut_sentences(document, {.split = split});
-  return split_sentences(with_whole_entities(std::move(document)));
+/// The files' folders, and the files of records themselves.
+std::string origin_of(const std::vector<AnnotatedFile>& files) {
+  std::set<fs::path> places;
+  for (const AnnotatedFile& file : files)
+    places.insert(file.format->holds_records ? file.path : file.path.parent_path() / "");
+  return listed_paths({places.begin(), places.end()});
 }
 
-/// Each document's position in a shuffle that depends on the seed and the texts alone. Equal texts share one.
-std::vector<int> shuffled_ranks(const Documents& documents, const DataConfig& config) {
-  std::map<std::string, std::vector<std::size_t>> by_hash;
-  for (std::size_t i = 0; i < documents.size(); ++i) {
-    std::string text = std::to_string(config.split_seed);
-    for (const Document& sentence : sentences_for_draw(documents[i], config.sentences))
-      text += '\n' + encode_utf8(sentence.text);
-    by_hash[sha256(text)].push_back(i);
-  }
-  std::vector<int> ranks(documents.size());
-  for (int rank = 0; const auto& [hash, equal] : by_hash) {
-    for (const std::size_t i : equal) ranks[i] = rank;
-    ++rank;
-  }
-  return ranks;
-}
-
-/// Deals the pool out to training, and to whichever other splits are still empty.
-void draw_splits(Documents pool, const DataConfig& config, Splits& splits) {
-  const bool was_uncut = pool.size() == 1 && pool[0].sentences.empty();
-  if (pool.size() == 1) pool = sentences_for_draw(std::move(pool[0]), config.sentences);
-  const std::vector<int> ranks = shuffled_ranks(pool, config);
-  // The entities helped to cut those, and must not help with what is scored.
-  for (Document& document : pool) {
-    if (was_uncut) document.sentences.clear();
-  }
-  const int count = std::ranges::max(ranks) + 1;
-  const auto drawn = [&](const Documents& split, double share) {
-    return split.empty() ? std::max<int>(1, std::lround(share * count)) : 0;
-  };
-  const int testing = drawn(splits.testing, config.testing_share);
-  const int develop = drawn(splits.develop, config.develop_share);
-  if (count < config.folds || (config.folds == 0 && testing + develop >= count)) {
-    throw TooFewDocuments(std::format("{} different documents are too few for {}", count,
-                                      config.folds > 0 ? std::format("{} folds", config.folds)
-                                                       : "training, develop and testing at these shares"));
-  }
-  const auto split_of = [&](int rank) -> Documents& {
-    if (config.folds == 0) {
-      return rank < testing ? splits.testing : rank < testing + develop ? splits.develop : splits.training;
+/// Adds the corpus's other files to the splits that the config has not filled.
+void add_by_names(Folder folder, const DataConfig& config, FilesBySplit& by_split, Problems& problems) {
+  const std::vector<std::string> named = named_splits(folder.files, config);
+  const bool names_training = std::ranges::count(named, "training") > 0;
+  std::set<std::string> given;
+  for (const auto& [split, files] : by_split) given.insert(split);
+  std::vector<fs::path> unused;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    AnnotatedFile& file = folder.files[i];
+    const std::string split = named[i].empty() ? "training" : named[i];
+    if (given.contains(split)) {
+      unused.push_back(file.name);
+      continue;
     }
-    const int part = rank % config.folds;
-    return part == config.fold - 1              ? splits.testing
-           : part == config.fold % config.folds ? splits.develop
-                                                : splits.training;
-  };
-  for (std::size_t i = 0; i < pool.size(); ++i) split_of(ranks[i]).push_back(std::move(pool[i]));
+    if (named[i].empty() && names_training) {
+      throw InputError(
+          std::format("{} is in no split: move it into train, dev or test or out of the corpus, or "
+                      "name the splits in data.training, data.develop and data.testing",
+                      file.path.string()));
+    }
+    by_split[split].push_back(std::move(file));
+  }
+  if (!unused.empty()) problems.notes.push_back("In no split, and not used: " + listed_paths(unused));
+  if (by_split.contains("testing")) return;
+  for (const fs::path& name : folder.unread) {
+    if (const std::string split = split_mentioned(name); split == "testing" || split == "evaluation") {
+      throw InputError(
+          std::format("{}, but looks like a test set, so none is drawn. Name the test set in "
+                      "data.testing, or move this out of the corpus",
+                      unknown_format(name.native())));
+    }
+  }
 }
 
 }  // namespace
 
-Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config) {
-  if (config.folds != 0 && (config.folds < 3 || config.fold < 1 || config.fold > config.folds)) {
-    throw InputError("cross-validation needs 3 folds or more, and a fold from 1 to their number");
+Splits read_named_splits(const fs::path& path, const DataConfig& config, Problems& problems) {
+  const fs::path root = fs::is_directory(path) ? path : path.parent_path();
+  FilesBySplit by_split;
+  std::vector<fs::path> taken;
+  std::map<std::string, fs::path> given;
+  for (const auto& [split, name] :
+       {std::pair{"training", config.training}, {"develop", config.develop}, {"testing", config.testing}}) {
+    if (!name.empty()) taken.push_back(given[split] = root / name);
   }
-  const std::vector<std::string> named = named_splits(files);
-  const bool names_training = std::ranges::find(named, "training") != named.end();
-  std::map<std::string, std::vector<AnnotatedFile>> by_split;
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    AnnotatedFile& file = files[i];
-    const std::string& split = named[i];
-    if (split.empty() && names_training) {
-      throw InputError(std::format("{} is in no split: move it into train, dev or test, or out of the corpus",
-                                   file.path.string()));
-    }
-    if (config.folds > 0 && !split.empty() && split != "training") {
+  for (const auto& [split, location] : given) {
+    // One split may lie within the folder of another.
+    std::vector<fs::path> within;
+    std::ranges::copy_if(taken, std::back_inserter(within), [&](const fs::path& other) {
+      return other.native().starts_with((location / "").native()) && other != location;
+    });
+    by_split[split] = read_folder(location, problems, config.reading, within).files;
+  }
+  if (given.size() < 3) {
+    const std::size_t earlier = problems.messages.size();
+    Folder folder = read_folder(path, problems, config.reading, taken);
+    // A file that could not be read may be what a complaint about the splits would miss.
+    if (problems.messages.size() > earlier) folder.unread.clear();
+    add_by_names(std::move(folder), config, by_split, problems);
+  }
+
+  Splits splits;
+  for (const auto& [split, documents] : {std::pair{"training", &splits.training},
+                                         {"develop", &splits.develop},
+                                         {"testing", &splits.testing}}) {
+    std::vector<AnnotatedFile>& files = by_split[split];
+    if (config.folds > 0 && !files.empty() && documents != &splits.training) {
       throw InputError(
           std::format("folds cannot be drawn, since {} is named as {}; set the corpus to the "
                       "training data alone",
-                      file.path.string(), split));
+                      files[0].path.string(), split));
     }
-    by_split[split.empty() ? "training" : split].push_back(std::move(file));
+    const std::string origin = origin_of(files);
+    *documents = documents_of(std::move(files));
+    if (documents->empty() && documents == &splits.training) continue;
+    problems.notes.push_back(std::format(
+        "Split {}: {}", split,
+        !documents->empty() ? origin
+        : config.folds > 0  ? std::format("drawn from training, for fold {} of {}", config.fold, config.folds)
+                            : std::format("drawn from training, with split_seed {}", config.split_seed)));
   }
-  const auto take = [&](const char* split) { return documents_of(std::move(by_split[split])); };
-  Splits splits{take("training"), take("develop"), take("testing")};
-  if (splits.training.empty()) throw TooFewDocuments("the corpus has no sentences to train on");
-  if (splits.develop.empty() || splits.testing.empty())
-    draw_splits(std::exchange(splits.training, {}), config, splits);
   return splits;
 }
 

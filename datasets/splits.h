@@ -1,15 +1,10 @@
 #pragma once
 
 #include "datasets/data_config.h"
-#include "datasets/formats/formats.h"
+#include "datasets/folder.h"
 #include "datasets/io/input_error.h"
 
 namespace kdlab {
-
-/// Sound files, but too little in them to split.
-struct TooFewDocuments : InputError {
-  using InputError::InputError;
-};
 
 struct Splits {
   Documents training;
@@ -17,8 +12,12 @@ struct Splits {
   Documents testing;
 };
 
-/// The splits that the files' paths name, and the others drawn from training by document. Equal documents
-/// stay together, and a lone document is split by sentence. Throws InputError if a split would be empty.
-Splits split_files(std::vector<AnnotatedFile> files, const DataConfig& config);
+/// The splits that the config or the files' paths name. Files that are in none are training, if nothing else
+/// is. Notes where each split is from, or will be drawn from.
+Splits read_named_splits(const std::filesystem::path& path, const DataConfig& config, Problems& problems);
+
+/// Draws the splits that are empty from training, by document. Equal documents stay together, and a lone
+/// document is split by sentence. Throws InputError, and changes nothing, if a split would stay empty.
+void draw_missing_splits(Splits& splits, const DataConfig& config);
 
 }  // namespace kdlab

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <set>
-#include <unordered_set>
 
 #include "datasets/iob.h"
+#include "datasets/sentences.h"
 #include "metrics/challenge.h"
 
 namespace kdlab {
@@ -32,6 +32,22 @@ std::vector<Relation> pair_relations(const Document& gold, const Document& answe
   return relations;
 }
 
+Documents ceiling_sample(const Documents& gold) {
+  std::size_t sentences = 0;
+  for (const Document& document : gold) sentences += sentence_count(document);
+  const std::size_t stride = (sentences + ceiling_sentences - 1) / ceiling_sentences;
+  Documents sample;
+  for (std::size_t i = 0; i < gold.size(); i += stride) {
+    if (sentence_count(gold[i]) <= ceiling_sentences) {
+      sample.push_back(gold[i]);
+      continue;
+    }
+    Documents parts = split_sentences(with_whole_entities(gold[i]));
+    for (std::size_t part = 0; part < parts.size(); part += stride) sample.push_back(std::move(parts[part]));
+  }
+  return sample;
+}
+
 }  // namespace
 
 LabelCensus count_labels(const Documents& documents) {
@@ -48,23 +64,11 @@ LabelCensus count_labels(const Documents& documents) {
   return census;
 }
 
-int count_shared(const Documents& documents, const Documents& others) {
-  std::unordered_set<std::u32string_view> texts;
-  for (const Document& other : others) {
-    for (const Sentence& sentence : other.sentences) texts.insert(slice(other.text, sentence.span));
-  }
-  int shared = 0;
-  for (const Document& document : documents) {
-    for (const Sentence& sentence : document.sentences)
-      shared += texts.contains(slice(document.text, sentence.span)) ? 1 : 0;
-  }
-  return shared;
-}
-
 std::vector<Score> score_ceilings(const Documents& gold, const LabelCensus& training,
                                   const Labels& symmetric) {
   std::vector<Score> ceilings;
-  for (EvaluationSet& set : evaluation_sets("", gold, !training.relations.empty(), symmetric)) {
+  for (EvaluationSet& set :
+       evaluation_sets("", ceiling_sample(gold), !training.relations.empty(), symmetric)) {
     Documents answers = set.gold;
     annotate_sentences(answers, [&](Documents& sentences) {
       for (Document& sentence : sentences) {

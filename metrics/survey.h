@@ -17,8 +17,8 @@ struct LabelCensus {
 
 LabelCensus count_labels(const Documents& documents);
 
-/// How many sentences of `documents` have the text of a sentence of `others`.
-int count_shared(const Documents& documents, const Documents& others);
+/// score_ceilings() looks at about so many sentences of a larger split, in evenly spaced documents.
+inline constexpr int ceiling_sentences = 20'000;
 
 /// The scores of labellers that make no mistake of their own: they know only the training labels, they read
 /// one sentence at a time, IOB tags hold no overlaps or gaps, and an ordered pair of two entities takes one

@@ -50,7 +50,7 @@ Document with_line_per_sentence(Document document) {
   document = with_whole_entities(std::move(document));
   const std::vector<EntityPosition> positions = entity_positions(document);
   Documents sentences = split_sentences(document);
-  Document lines{.relations = std::move(document.relations)};
+  Document lines{.relations = std::move(document.relations), .symmetric = document.symmetric};
   std::vector<int> starts;
   for (Document& sentence : sentences) {
     starts.push_back(std::ssize(lines.text));

@@ -1,15 +1,21 @@
 #pragma once
 
-// A token per line with its tags in the last columns, and a blank line after each sentence.
+// A token per line with its tags in columns, and a blank line after each sentence.
 
+#include "datasets/formats/read_options.h"
 #include "datasets/io/problems.h"
 #include "datasets/words.h"
 
 namespace kdlab {
 
+/// Whether a file that starts so has a column of tags.
+bool looks_like_conll(std::string_view start);
+
 /// The file's documents: what -DOCSTART- lines separate, or else each sentence. A sentence's text is its
-/// tokens joined by spaces. Columns between the token and the tag are ignored.
-Documents parse_conll(std::string_view text, std::string_view file, Problems& problems);
+/// tokens joined by spaces. A long document without blank lines is left to be cut. Throws InputError if the
+/// file as a whole is in another form.
+Documents parse_conll(std::string_view text, std::string_view file, Problems& problems,
+                      const ReadOptions& options = {});
 
 struct TagPair {
   std::vector<std::string> gold;
@@ -20,7 +26,7 @@ struct TagPair {
 std::vector<TagPair> parse_conll_predictions(std::string_view text, std::string_view file,
                                              Problems& problems);
 
-/// Tokens and IOB2 tags. Adds the entities that the tags cannot hold exactly to `left_out`.
-std::string to_conll(const Document& document, int& left_out);
+/// Tokens and IOB2 tags, with -DOCSTART- lines if they are needed to tell the documents apart.
+std::string to_conll(const Documents& documents, Problems& losses);
 
 }  // namespace kdlab

@@ -5,11 +5,14 @@
 //    "relations_across": [{"label", "head": {"sentence", "id"}, "tail": {"sentence", "id"}}],
 //    "document", "sentence"}
 // In "relations", `head` and `tail` are entity ids. A relation across sentences is on the later one's line.
+// A relation has "symmetric": true where its label is among the document's symmetric ones.
 
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 
 #include "datasets/document.h"
+#include "datasets/formats/read_options.h"
 #include "datasets/io/problems.h"
 
 namespace kdlab {
@@ -26,6 +29,10 @@ std::string to_jsonl(const Document& document, const std::optional<TextPosition>
 
 /// The reverse. Only "text" is required, and white space around it is dropped. Neighbouring lines with the
 /// same "document" are one document; a line without it is a document of its own.
-Documents parse_jsonl(std::string_view text, std::string_view file, Problems& problems);
+Documents parse_jsonl(std::string_view text, std::string_view file, Problems& problems,
+                      const ReadOptions& options = {});
+
+/// Whether the record has entities in this form.
+bool claims_jsonl(const nlohmann::json& record);
 
 }  // namespace kdlab

@@ -1,7 +1,7 @@
 #include <format>
 #include <map>
-#include <nlohmann/json.hpp>
 
+#include "datasets/formats/json_records.h"
 #include "datasets/formats/jsonl.h"
 #include "datasets/formats/offsets.h"
 #include "datasets/io/input_error.h"
@@ -10,26 +10,14 @@
 namespace kdlab {
 namespace {
 
-// Not ordered: that kind copies its members recursively as it grows, so deep nesting would overflow the
-// stack.
-using ParsedJson = nlohmann::json;
+using ParsedJson = json_records::Json;
 
-/// A label or an id, which must be one word to be written as BRAT or as a tag. An id may be a number.
 std::string json_name(const ParsedJson& object, const char* key) {
-  const ParsedJson& value = object.at(key);
-  std::string name = value.is_number_integer() ? value.dump() : value.get<std::string>();
-  if (name.empty() || name.find_first_of(std::string_view(" \t\r\n\0", 5)) != name.npos) {
-    throw InputError(std::format("expected one word for \"{}\", found {}", key, excerpt(name)));
-  }
-  return name;
+  return json_records::name_from(json_records::value_at(object, {key}));
 }
 
 const ParsedJson& json_list(const ParsedJson& object, const char* key) {
-  static const ParsedJson none = ParsedJson::array();
-  const auto list = object.find(key);
-  if (list == object.end() || list->is_null()) return none;
-  if (!list->is_array()) throw InputError(std::format("expected a list for \"{}\"", key));
-  return *list;
+  return json_records::list_at(object, {key});
 }
 
 Entity json_entity(const ParsedJson& item, std::u32string_view text) {
@@ -64,15 +52,12 @@ std::string document_name(const ParsedJson& json) {
 /// Adds one line after another to the documents.
 class JsonlReader {
  public:
-  explicit JsonlReader(std::string_view file) : file_(file) {}
+  JsonlReader(std::string_view file, bool text_only) : file_(file), text_only_(text_only) {}
 
   /// Throws InputError or a JSON exception, having added no part of the line's annotations.
   void read(const ParsedJson& json, std::size_t line) {
-    for (const char* key : {"label", "labels", "spans", "ents"}) {  // as doccano, Prodigy and spaCy write
-      if (!json.contains("entities") && json.contains(key) && json[key].is_array() && !json[key].empty())
-        throw InputError(std::format(R"(expected the annotations in "entities", found "{}")", key));
-    }
-    const std::u32string text = decode_utf8(json.at("text").get<std::string>());
+    if (!json.contains("entities") && !text_only_) json_records::refuse_other_annotations(json, {});
+    const std::u32string text = decode_utf8(json_records::value_at(json, {"text"}).get<std::string>());
     const Span solid = trim({0, static_cast<int>(text.size())}, text);
     const std::string fault = past_limits(solid.end - solid.start, json_list(json, "entities").size());
     if (!fault.empty()) throw InputError(fault);
@@ -88,7 +73,7 @@ class JsonlReader {
         throw InputError(std::format("expected a new id, found {} again", excerpt(entity.id)));
       entities.push_back(shifted(std::move(entity), start));
     }
-    const std::vector<Relation> relations = read_relations(json, ids);
+    const std::vector<Relation> relations = read_relations(json, ids, document.symmetric);
 
     ids_[sentence_] = std::move(ids);
     if (solid.start == solid.end) return;
@@ -127,7 +112,7 @@ class JsonlReader {
   }
 
   /// `own` are the ids of the line at hand.
-  std::vector<Relation> read_relations(const ParsedJson& json, const Ids& own) const {
+  std::vector<Relation> read_relations(const ParsedJson& json, const Ids& own, Labels& symmetric) const {
     std::vector<Relation> relations;
     for (const bool across : {false, true}) {
       for (const ParsedJson& item : json_list(json, across ? "relations_across" : "relations")) {
@@ -143,12 +128,14 @@ class JsonlReader {
         };
         const int head = index("head"), tail = index("tail");
         relations.push_back({json_name(item, "label"), head, tail, item.value("confidence", 1.0F)});
+        if (item.value("symmetric", false)) symmetric.insert(relations.back().label);
       }
     }
     return relations;
   }
 
   std::string_view file_;
+  bool text_only_;
   Documents documents_;
   std::int64_t sentence_ = 0;        // the number of the line at hand in its document
   std::map<std::int64_t, Ids> ids_;  // of that document's earlier sentences, by number
@@ -156,20 +143,17 @@ class JsonlReader {
 
 }  // namespace
 
-Documents parse_jsonl(std::string_view text, std::string_view file, Problems& problems) {
-  JsonlReader reader(file);
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
-    try {
-      if (!line.empty()) reader.read(ParsedJson::parse(line), number);
-    } catch (const InputError& error) {
-      problems.add(file, number, error.what());
-    } catch (const ParsedJson::exception& error) {
-      const std::string_view reason = error.what();  // "[json.exception.NAME] REASON"
-      problems.add(file, number,
-                   std::format("expected a sentence in JSON: {}", reason.substr(reason.find(' ') + 1, 200)));
-    }
-  }
+bool claims_jsonl(const ParsedJson& record) {
+  return json_records::first_item(record, {"entities"}).contains("spans");
+}
+
+Documents parse_jsonl(std::string_view text, std::string_view file, Problems& problems,
+                      const ReadOptions& options) {
+  JsonlReader reader(file, options.text_only);
+  json_records::each_record(text, file, problems, [&](const ParsedJson& record, std::size_t line) {
+    reader.read(record, line);
+    return true;
+  });
   return reader.finish();
 }
 

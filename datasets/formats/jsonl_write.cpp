@@ -61,8 +61,10 @@ std::string to_jsonl(const Document& written, const std::optional<TextPosition>&
       return across ? OrderedJson{{"sentence", before.sentence + position.sentence}, {"id", id}}
                     : OrderedJson(id);
     };
+    OrderedJson item{{"label", relation.label}, {"head", end(head)}, {"tail", end(tail)}};
+    if (document.symmetric.contains(relation.label)) item["symmetric"] = true;
     add(lines[std::max(head.sentence, tail.sentence)][across ? "relations_across" : "relations"],
-        {{"label", relation.label}, {"head", end(head)}, {"tail", end(tail)}}, relation.confidence);
+        std::move(item), relation.confidence);
   }
 
   std::string text;

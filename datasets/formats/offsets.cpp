@@ -8,6 +8,7 @@
 #include <ranges>
 #include <utility>
 
+#include "datasets/io/input_error.h"
 #include "datasets/io/input_limits.h"
 #include "datasets/io/text.h"
 
@@ -91,6 +92,20 @@ bool fits_column(const std::vector<Span>& spans, std::u32string_view text, std::
   return !spans.empty() && column.empty();
 }
 
+Entity entity_at(std::string label, Span span, std::u32string_view text, std::string_view expected) {
+  const Span solid = trim(span, text);
+  if (span.end > std::ssize(text) || solid.start == solid.end) {
+    throw InputError(
+        std::format("expected offsets that cover some of the text's {} characters, found {} to {}",
+                    text.size(), span.start, span.end));
+  }
+  if (!expected.empty() && !fits_column({span}, text, without_space(expected))) {
+    throw InputError(std::format("expected {} at {} to {}, counting code points, found {}", excerpt(expected),
+                                 span.start, span.end, excerpt(join_spans({span}, text))));
+  }
+  return {std::move(label), {solid}};
+}
+
 void fit_offsets(Document& document, const std::vector<EntityLine>& lines, std::string_view file,
                  Reading reading, Problems& problems) {
   const std::u32string_view text = document.text;
@@ -106,11 +121,16 @@ void fit_offsets(Document& document, const std::vector<EntityLine>& lines, std::
   if (std::ranges::all_of(std::views::iota(std::size_t{0}, columns.size()), is_sound) &&
       !has_optional_characters(text))
     return;
-  const OffsetFit fit = best_fit(document, columns, OffsetUnit::code_points);
+  // An empty column says nothing. If all are empty, training data is counted as brat counts it.
+  const bool strict = reading == Reading::strict;
+  const auto is_telling = [&](const std::u32string& column) { return !strict || !column.empty(); };
+  const std::ptrdiff_t telling = std::ranges::count_if(columns, is_telling);
+  const OffsetFit fit = telling > 0 ? best_fit(document, columns, OffsetUnit::code_points)
+                                    : OffsetFit{offset_table(text, OffsetUnit::code_points, true, true), 0};
   const char* wrong_unit = nullptr;
-  if (fit.fitting < std::ssize(columns)) {
+  if (fit.fitting < telling) {
     const auto fits_all = [&](OffsetUnit unit) {
-      return best_fit(document, columns, unit).fitting == std::ssize(columns);
+      return best_fit(document, columns, unit).fitting >= telling;
     };
     wrong_unit = fits_all(OffsetUnit::utf16)   ? "UTF-16 code units"
                  : fits_all(OffsetUnit::bytes) ? "bytes"
@@ -127,7 +147,6 @@ void fit_offsets(Document& document, const std::vector<EntityLine>& lines, std::
       spans.clear();
     };
     const auto past_end = [&](Span span) { return span.end > std::ssize(text); };
-    const bool strict = reading == Reading::strict;
     if (wrong_unit) {
       if (fits_column(spans, text, columns[i])) continue;
       if (!std::exchange(unit_reported, true)) {
@@ -138,11 +157,11 @@ void fit_offsets(Document& document, const std::vector<EntityLine>& lines, std::
     } else if (spans.empty() || (strict && std::ranges::any_of(spans, past_end))) {
       refuse(std::format("expected {} within the text's {} characters, found offsets past its end",
                          excerpt(line.text), fit.table.size()));
-    } else if (strict && !fits_column(spans, text, columns[i])) {
+    } else if (strict && !columns[i].empty() && !fits_column(spans, text, columns[i])) {
       refuse(std::format("expected {} at these offsets, as the text column says, found {}",
                          excerpt(line.text), excerpt(join_spans(spans, text))));
-    } else if (strict &&
-               (columns[i].empty() || std::ranges::any_of(spans, [](Span s) { return s.start > s.end; }))) {
+    } else if (strict && (solid_hull(spans, text).end == 0 ||
+                          std::ranges::any_of(spans, [](Span s) { return s.start > s.end; }))) {
       refuse("expected fragments that cover some text, found a blank or reversed one");
     }
   }
@@ -169,6 +188,10 @@ void drop_carriage_returns(Document& document) {
       shift(span.start);
       shift(span.end);
     }
+  }
+  for (Span& token : document.tokens) {
+    shift(token.start);
+    shift(token.end);
   }
 }
 

@@ -1,25 +1,18 @@
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <format>
-#include <optional>
 #include <set>
 #include <unordered_map>
 
+#include "datasets/formats/brat_labels.h"
 #include "datasets/formats/standoff.h"
+#include "datasets/io/input_limits.h"
 #include "datasets/io/text.h"
 
 namespace kdlab {
 namespace {
 
 using Fields = std::vector<std::string_view>;
-
-std::optional<int> parse_offset(std::string_view digits) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc() || end != digits.data() + digits.size() || value < 0) return std::nullopt;
-  return value;
-}
 
 bool has_role(std::string_view argument) {
   const std::size_t colon = argument.find(':');
@@ -63,13 +56,12 @@ class StandoffParser {
     } else if (line[0] == 'E') {
       if (!read_event(fields)) malformed(line, "E1<TAB>Label:T1 Role:T2...");
     } else if (line[0] == '*') {
-      if (fields.size() < 3) malformed(line, "*<TAB>label T1 T2...");
-      for (std::size_t i = 3; i < fields.size(); ++i) {
-        links_.push_back({number_, fields[1], fields[2], fields[i]});
-      }
+      if (!read_equivalence(fields))
+        malformed(line, std::format("*<TAB>label T1 T2... with at most {} members", max_equivalents));
     } else if (line[0] == 'A' || line[0] == 'M' || line[0] == 'N') {
       if (fields.size() < 3) return malformed(line, "A1<TAB>Name T1");
       mentions_.emplace_back(number_, fields[2]);
+      problems_.count(line[0] == 'N' ? "Normalisations not read" : "Attributes not read");
     } else {
       malformed(line, "a line that starts with T, R, E, A, M, N, * or #");
     }
@@ -77,7 +69,9 @@ class StandoffParser {
 
   std::vector<EntityLine> finish() {
     for (const auto& [line, id] : mentions_) {
-      if (strict_ && !ids_.contains(id)) dangling(line, id);
+      if (strict_ && !ids_.contains(id))
+        problems_.notes.push_back(
+            std::format("{}:{}: warning: nothing has the id {}", file_, line, excerpt(id)));
     }
     std::set<std::tuple<int, int, std::string_view>> seen;
     for (const auto* links : {&event_links_, &links_}) {
@@ -85,7 +79,9 @@ class StandoffParser {
         const int head = entity_index(link.head, link.line);
         const int tail = head < 0 && !strict_ ? -1 : entity_index(link.tail, link.line);
         if (head >= 0 && tail >= 0 && seen.emplace(head, tail, link.label).second) {
-          document_.relations.push_back({std::string(link.label), head, tail});
+          document_.relations.push_back({from_brat_label(link.label), head, tail});
+        } else if (head >= 0 && tail >= 0) {
+          problems_.count("Repeated relations, read once");
         }
       }
     }
@@ -115,15 +111,15 @@ class StandoffParser {
     while (!rest.empty()) {
       std::string_view fragment = rest.substr(0, rest.find(';'));
       rest.remove_prefix(std::min(fragment.size() + 1, rest.size()));
-      const auto start = parse_offset(take_field(fragment));
-      if (start && spans.empty() && is_skipped(*start)) return true;
-      const auto end = parse_offset(take_field(fragment));
-      if (!start || !end || !take_field(fragment).empty()) return false;
-      spans.push_back({*start, *end});
+      const int start = whole_number(take_field(fragment));
+      if (start >= 0 && spans.empty() && is_skipped(start)) return true;
+      const int end = whole_number(take_field(fragment));
+      if (start < 0 || end < 0 || !take_field(fragment).empty()) return false;
+      spans.push_back({start, end});
     }
     if (spans.empty()) return false;
     define(id, {number_, static_cast<int>(document_.entities.size())});
-    document_.entities.push_back({std::string(label), std::move(spans), std::string(id)});
+    document_.entities.push_back({from_brat_label(label), std::move(spans), std::string(id)});
     lines_.push_back({number_, std::string(line.substr(std::min(middle.size() + 1, line.size())))});
     return true;
   }
@@ -143,10 +139,22 @@ class StandoffParser {
     return true;
   }
 
+  /// For brat all the members are related, without direction. The challenge relates the first to the others.
+  bool read_equivalence(const Fields& fields) {
+    if (fields.size() < 3 || (strict_ && fields.size() > 2 + max_equivalents)) return false;
+    if (strict_ && fields[1] != same_as) document_.symmetric.insert(from_brat_label(fields[1]));
+    for (std::size_t head = 2; head < (strict_ ? fields.size() : 3); ++head) {
+      for (std::size_t tail = head + 1; tail < fields.size(); ++tail)
+        links_.push_back({number_, fields[1], fields[head], fields[tail]});
+    }
+    return true;
+  }
+
   bool read_event(const Fields& fields) {
     if (fields.size() < 2 || !std::all_of(fields.begin() + 1, fields.end(), has_role)) return false;
     const std::string_view trigger = without_role(fields[1]);
     define(fields[0], {.line = number_, .trigger = trigger});
+    problems_.count("Events flattened into relations from their triggers");
     if (fields.size() == 2) mentions_.emplace_back(number_, trigger);
     for (std::size_t i = 2; i < fields.size(); ++i) {
       const std::string& label = *roles_.insert(role_label(fields[i])).first;
@@ -194,7 +202,7 @@ class StandoffParser {
   std::vector<EntityLine> lines_;
   std::unordered_map<std::string_view, Definition> ids_;
   std::deque<Link> event_links_, links_;
-  std::vector<std::pair<std::size_t, std::string_view>> mentions_;  // ids that need only exist
+  std::vector<std::pair<std::size_t, std::string_view>> mentions_;  // ids in lines that kdlab does not use
 };
 
 }  // namespace
@@ -203,6 +211,14 @@ std::vector<EntityLine> parse_standoff(Document& document, std::string_view anno
                                        std::string_view file, Reading reading, Problems& problems,
                                        const std::vector<Span>& skipped) {
   StandoffParser parser(document, file, reading, problems, skipped);
+  // Where LF ends the lines, a CR within one was copied from the text into a text column.
+  std::string spaced;
+  if (reading == Reading::strict && annotations.find('\n') != annotations.npos &&
+      annotations.find('\r') != annotations.npos) {
+    spaced = annotations;
+    std::ranges::replace(spaced, '\r', ' ');
+    annotations = spaced;
+  }
   std::size_t number = 0;
   while (!annotations.empty()) parser.read(take_line(annotations), ++number);
   return parser.finish();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "datasets/formats/brat_labels.h"
 #include "datasets/formats/standoff.h"
 #include "datasets/io/text.h"
 
@@ -31,7 +32,7 @@ std::string StandoffWriter::lines(const Document& document, std::int64_t offset)
   std::vector<std::string> ids;
   for (const Entity& entity : document.entities) {
     ids.push_back(keep_ids_ ? entity.id : std::format("T{}", ++entities_));
-    std::format_to(end, "{}\t{}", ids.back(), entity.label);
+    std::format_to(end, "{}\t{}", ids.back(), to_brat_label(entity.label));
     const std::vector<Span> fragments = fragments_per_line(entity.spans, text);
     for (char separator = ' '; const Span fragment : fragments) {
       std::format_to(end, "{}{} {}", separator, offset + fragment.start, offset + fragment.end);
@@ -42,10 +43,11 @@ std::string StandoffWriter::lines(const Document& document, std::int64_t offset)
   for (const Relation& relation : document.relations) {
     if (relation.leaves_document()) continue;
     const std::string &head = ids.at(relation.head), &tail = ids.at(relation.tail);
-    if (relation.label == same_as) {
-      std::format_to(end, "*\t{} {} {}\n", relation.label, head, tail);
+    const std::string label = to_brat_label(relation.label);
+    if (relation.label == same_as || document.symmetric.contains(relation.label)) {
+      std::format_to(end, "*\t{} {} {}\n", label, head, tail);
     } else {
-      std::format_to(end, "R{}\t{} Arg1:{} Arg2:{}\n", ++relations_, relation.label, head, tail);
+      std::format_to(end, "R{}\t{} Arg1:{} Arg2:{}\n", ++relations_, label, head, tail);
     }
   }
   return out;

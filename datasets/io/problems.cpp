@@ -11,6 +11,20 @@ void Problems::add(std::string_view file, std::size_t line, std::string_view mes
   messages.push_back(std::format("{}:{}: {}", file, line, message));
 }
 
+void Problems::count(const std::string& description, std::size_t number) {
+  if (number > 0) counts[description] += number;
+}
+
+std::vector<std::string> Problems::remarks() const {
+  std::vector<std::string> lines = notes;
+  for (const auto& [description, number] : counts)
+    lines.push_back(std::format("{}: {}", description, number));
+  if (!skipped.empty()) lines.push_back(std::format("Invalid lines and records skipped: {}", skipped.size()));
+  for (std::size_t i = 0; i < std::min<std::size_t>(skipped.size(), 5); ++i)
+    lines.push_back("  " + skipped[i]);
+  return lines;
+}
+
 void Problems::attempt(const std::function<void()>& step) {
   try {
     step();
@@ -27,7 +41,7 @@ void Problems::throw_if_any() const {
   if (shown < messages.size()) {
     text += std::format("\nand {} more problems; `kdlab data check` lists them all", messages.size() - shown);
   }
-  throw InputError(text);
+  throw InputError(advice.empty() ? text : text + '\n' + advice);
 }
 
 }  // namespace kdlab

@@ -61,6 +61,14 @@ std::vector<std::string_view> split_fields(std::string_view line);
 /// Takes the first of those pieces off the line. It is empty if there is none.
 std::string_view take_field(std::string_view& line);
 
+/// The pieces between tabs, empty ones too, without the spaces around them.
+std::vector<std::string_view> split_at_tabs(std::string_view line);
+
+/// The value of a string of digits; -1 for any other string, or a value too large.
+int whole_number(std::string_view digits);
+
+std::string ascii_lower(std::string_view text);
+
 /// The start of a user's text, in quotes, for a message.
 std::string excerpt(std::string_view text);
 

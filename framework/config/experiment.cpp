@@ -132,6 +132,15 @@ class ConfigBuilder {
     std::string& model = config_.encoder.model;
     if (key == "data.corpus" && corpus != "ehealthkd-2021" && corpus != "sample")
       corpus = path_in(layer, corpus);
+    for (const auto& [name, path] : {std::pair{"data.training", &config_.data.training},
+                                     {"data.develop", &config_.data.develop},
+                                     {"data.testing", &config_.data.testing}}) {
+      // One that is not there stays relative, and is looked for in the corpus.
+      if (key != name || path->empty() || !std::filesystem::exists(path_in(layer, *path))) continue;
+      *path = path_in(layer, *path);
+    }
+    if (key == "data.training" && corpus == "ehealthkd-2021" && !config_.data.training.empty())
+      corpus = path_in(layer, config_.data.training);
     if (key == "encoder.model" && model != "tiny-random" &&
         (model.find_first_of("./~") == 0 || std::filesystem::is_directory(path_in(layer, model)))) {
       model = path_in(layer, model);

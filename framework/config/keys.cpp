@@ -2,6 +2,7 @@
 
 #include "framework/config/keys.h"
 
+#include "datasets/formats/formats.h"
 #include "framework/config/models.h"
 
 namespace kdlab {
@@ -16,6 +17,13 @@ const Rule share{.low = 0, .high = 1};
 const Rule share_below_one{.low = 0, .high = 1, .high_included = false};
 const Rule share_above_zero{.low = 0, .high = 1, .low_included = false};
 const Rule proper_share{.low = 0, .high = 1, .low_included = false, .high_included = false};
+const Rule optional{.may_be_empty = true};
+
+Rule any_format() {
+  Rule rule = optional;
+  for (const Format& format : formats()) rule.choices.emplace_back(format.name);
+  return rule;
+}
 
 Keys data_keys(DataConfig& c) {
   return {
@@ -34,6 +42,16 @@ Keys data_keys(DataConfig& c) {
       {"folds", &c.folds, at_least(0), "3 or more for cross-validation, which replaces the two shares",
        always},
       {"fold", &c.fold, at_least(1), "The fold that is testing; the next one is develop", always},
+      {"training", &c.training, optional, "The training split's file or folder; empty to go by names", never},
+      {"develop", &c.develop, optional, "The same for develop", never},
+      {"testing", &c.testing, optional, "The same for testing", never},
+      {"only_annotated", &c.only_annotated, anything,
+       "Score only the develop and testing sentences that have entities"},
+      {"format", &c.reading.format, any_format(), "The files' format; empty to tell it from each file"},
+      {"skip_invalid", &c.reading.skip_invalid, anything, "Skip and count invalid lines and records"},
+      {"tag_names", &c.reading.tag_names, anything, "What the tags 0, 1, 2... stand for"},
+      {"columns", &c.reading.columns, anything,
+       R"(What each column holds: "token", "tag" or "-"; empty to tell it from each file)"},
   };
 }
 

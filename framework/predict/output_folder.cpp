@@ -3,6 +3,7 @@
 #include <format>
 #include <fstream>
 
+#include "datasets/formats/brat_labels.h"
 #include "datasets/io/file_hash.h"
 #include "datasets/io/input_error.h"
 #include "datasets/io/text.h"
@@ -67,7 +68,7 @@ void OutputFolder::write_annotation_conf() {
   const auto labels = [&](std::string_view kind) {
     std::vector<std::string> found;
     for (auto line = notes_.lower_bound(kind); line != notes_.end() && line->starts_with(kind); ++line) {
-      found.push_back(line->substr(kind.size()));
+      found.push_back(to_brat_label(line->substr(kind.size())));
     }
     return found;
   };

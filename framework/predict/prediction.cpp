@@ -44,15 +44,16 @@ class FilePredictor {
   }
 
  private:
-  bool writes_brat() const { return folder_ && !job_.jsonl; }
+  bool writes_brat() const { return folder_ && !job_.jsonl && job_.format == nullptr; }
   fs::path copy_path(const InputFile& input) const { return folder_->path() / input.name; }
   fs::path result_path(const InputFile& input) const {
+    if (job_.format != nullptr) return copy_path(input).replace_extension(job_.format->extension);
     return copy_path(input).replace_extension(job_.jsonl ? ".jsonl" : ".ann");
   }
 
   void check_outputs(const InputFile& input) const {
     folder_->require_replaceable(result_path(input));
-    if (job_.jsonl || !fs::exists(copy_path(input))) return;
+    if (!writes_brat() || !fs::exists(copy_path(input))) return;
     if (fs::is_regular_file(input.path) && has_hash(copy_path(input), file_sha256(input.path))) return;
     folder_->require_replaceable(copy_path(input));
   }
@@ -60,8 +61,10 @@ class FilePredictor {
   void predict(const InputFile& input) {
     if (folder_) result_.emplace(result_path(input));
     if (writes_brat()) copy_.emplace(copy_path(input));
-    standoff_ = StandoffWriter(input.format != nullptr && !input.format->gives_sentences);
+    standoff_ = StandoffWriter(input.format != nullptr && !input.format->holds_records);
     input.format != nullptr ? predict_whole(input) : predict_streaming(input);
+    if (job_.format != nullptr)
+      result_->append(job_.format->write(std::exchange(held_, {}), totals_.notices));
     if (writes_brat()) {
       folder_->commit({&*copy_, &*result_});
       folder_->write_annotation_conf();
@@ -96,9 +99,12 @@ class FilePredictor {
 
   void predict_whole(const InputFile& input) {
     Problems problems;
-    Documents documents = read_file_as(*input.format, input.path, input.name, problems).documents;
+    ReadOptions reading = job_.reading;
+    reading.text_only = !job_.given_entities;
+    Documents documents = read_file_as(*input.format, input.path, input.name, problems, reading).documents;
+    std::ranges::copy(problems.skipped, std::back_inserter(totals_.notices.skipped));
     // The copy of a text is exact. That of a file of sentences has a line for each.
-    if (copy_ && !input.format->gives_sentences) copy_->append(encode_utf8(documents.at(0).text));
+    if (copy_ && !input.format->holds_records) copy_->append(encode_utf8(documents.at(0).text));
     for (Document& document : documents) {
       cut_sentences(document, job_.sentence_rules);
       document = with_whole_entities(
@@ -117,7 +123,7 @@ class FilePredictor {
       annotate_(batch);
       done_bytes_ = earlier + bytes * (next - documents.begin()) / documents.size();
       for (const Document& document : batch) {
-        if (!copy_ || !input.format->gives_sentences) {
+        if (!copy_ || !input.format->holds_records) {
           write(document, {});
           continue;
         }
@@ -130,8 +136,10 @@ class FilePredictor {
 
   void write(const Document& document, TextPosition before) {
     if (writes_brat()) folder_->note_labels(document);
-    const std::string lines =
-        writes_brat() ? standoff_.lines(document, before.offset) : to_jsonl(document, before);
+    if (job_.format != nullptr) held_.push_back(document);
+    const std::string lines = job_.format != nullptr ? ""
+                              : writes_brat()        ? standoff_.lines(document, before.offset)
+                                                     : to_jsonl(document, before);
     totals_.sentences += std::ssize(document.sentences);
     totals_.entities += std::ssize(document.entities);
     totals_.relations += std::ssize(document.relations);
@@ -154,6 +162,7 @@ class FilePredictor {
   // Of the file at hand:
   std::optional<PendingFile> copy_, result_;
   StandoffWriter standoff_;
+  Documents held_;  // for a format that is written whole
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <iosfwd>
 #include <optional>
 
+#include "datasets/formats/formats.h"
 #include "datasets/sentences.h"
 
 namespace kdlab {
@@ -17,7 +18,9 @@ struct PredictionJob {
   std::optional<std::filesystem::path> out;  // without a folder, JSONL is printed
   bool jsonl = false;                        // NAME.jsonl in place of NAME.txt and NAME.ann
   SentenceRules sentence_rules;              // for text whose file does not give its sentences
-  bool given_entities = false;  // those that the input has; a text's are in the NAME.ann beside it
+  bool given_entities = false;     // those that the input has; a text's are in the NAME.ann beside it
+  const Format* format = nullptr;  // of another tool, to write into `out` in place of BRAT or JSONL
+  ReadOptions reading;
 };
 
 struct PredictionTotals {
@@ -26,6 +29,7 @@ struct PredictionTotals {
   std::int64_t entities = 0;
   std::int64_t relations = 0;
   std::optional<double> share;  // of the input's bytes; unknown for a pipe
+  Problems notices;             // what the input's readers and the output's writer left out
 };
 
 /// Adds annotations to the documents, and leaves their texts and sentences as they are.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <iostream>
 
 #include "framework/config/experiment.h"
 #include "framework/config/signature.h"
@@ -84,6 +85,7 @@ std::string short_hash(const std::string& text) { return sha256(text).substr(0, 
 
 RunInputs fetch_inputs(const Config& config) {
   const Corpus corpus = load_corpus(fetch_corpus(config.data), config.data);
+  for (const std::string& remark : corpus.remarks) std::cerr << remark << '\n';
   return inputs_of(config, corpus, needs_encoder(config) ? fetch_encoder(config.encoder).commit : "");
 }
 
@@ -119,8 +121,8 @@ bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
   std::optional<InfoFile> file = read_info_file(run_folder);
   if (file && file->info.finished && !request.fresh) {
     RunRequest done = read_run_request(run_folder);
-    if (done.config.data.corpus != request.config.data.corpus) {  // it was moved
-      done.config.data.corpus = request.config.data.corpus;
+    if (done.config.data != request.config.data) {  // the corpus was moved
+      done.config.data = request.config.data;
       write_file(run_folder / "config.toml", to_toml(done.config));
     }
     next.develop_only = request.develop_only && done.develop_only;

@@ -89,9 +89,12 @@ TEST_CASE("every kind of line is accepted, before or after what it refers to") {
                 "E1\tAct:T1 Theme:T2 Theme2:E2\nE2\tAct:T4\nR2\tis-a Arg1:T1 Arg2:T3\n"
                 "T1\tAct 0 1\ta\nT2\tX 2 3\tb\nT3\tX 4 5\tc\nT4\tAct 6 7\td\n")
           .at(0);
-  CHECK(sentence.relations ==
-        std::vector<Relation>{
-            {"theme", 0, 1}, {"theme", 0, 3}, {"is-a", 0, 2}, {"same-as", 1, 2}, {"same-as", 1, 3}});
+  CHECK(sentence.relations == std::vector<Relation>{{"theme", 0, 1},
+                                                    {"theme", 0, 3},
+                                                    {"is-a", 0, 2},
+                                                    {"same-as", 1, 2},
+                                                    {"same-as", 1, 3},
+                                                    {"same-as", 2, 3}});
 }
 
 TEST_CASE("faults in training data are named with file, line, expected and found") {
@@ -102,7 +105,6 @@ TEST_CASE("faults in training data are named with file, line, expected and found
   CHECK_THAT(fault("T1\tX 3 6\ttos"), ContainsSubstring("a.ann:2: expected a new id, found T1"));
   CHECK_THAT(fault("R1\tx Arg1:T1 Arg2:T9"),
              ContainsSubstring("a.ann:2: expected the id") && ContainsSubstring("T9"));
-  CHECK_THAT(fault("A1\tNegated T9"), ContainsSubstring("T9"));
   CHECK_THAT(fault("T2\tX 3 60\ttos"), ContainsSubstring("a.ann:2: ") && ContainsSubstring("past its end"));
   CHECK_THAT(fault("T2\tX 2 3\t "), ContainsSubstring("a.ann:2: expected fragments that cover some text"));
   for (const char* line : {"T2 X 3 6 tos", "T2\tX 3\ttos", "T2\tX -1 6\ttos", "T2\tX 3 99999999999\ttos",
@@ -140,6 +142,34 @@ TEST_CASE("a span across a line break joins the lines, and is written as a fragm
   REQUIRE(sentences.size() == 2);
   CHECK(StandoffWriter().lines(sentences[0], 100) == "T1\tX 104 108;109 115\tsore throat\n");
   CHECK(to_brat(sentences).text == "the sore throat\nends\n");
+}
+
+TEST_CASE("an empty text column leaves it to the offsets, which count as brat does") {
+  const Documents expected{{U"La"}, {U"tos", {{"X", {{0, 3}}, "T1"}}}};
+  CHECK(read_pair("La\ntos", "T1\tX 3 6\t\n") == expected);
+  CHECK(read_pair("La\r\ntos", "T1\tX 4 7") == expected);
+}
+
+TEST_CASE("the members of a * line are all related, without direction") {
+  const TempDir folder;
+  const std::string entities = "T1\tX 0 1\ta\nT2\tX 2 3\tb\nT3\tX 4 5\tc\n";
+  folder.write("a.ann", entities + "*\tAlias T1 T2 T3\n");
+  const auto text = folder.write("a.txt", "a b c");
+  const Documents read = read_documents(text);
+  CHECK(to_brat(read).annotations == entities + "*\tAlias T1 T2\n*\tAlias T1 T3\n*\tAlias T2 T3\n");
+  CHECK(evaluation_sets("testing", read, true, {}).at(0).symmetric == Labels{"Alias"});
+  CHECK(read_brat_lines(text).at(0).relations == std::vector<Relation>{{"Alias", 0, 1}, {"Alias", 0, 2}});
+}
+
+TEST_CASE("labels are written in the characters that brat accepts, and read back as they were") {
+  for (const std::string label :
+       {"Alérgeno", "Disease.Chronic", "Job Title", "a_x00E9_", "_x_é🙂", "is-a_2"}) {
+    const BratPair pair = to_brat({{U"a", {{label, {{0, 1}}}}, {{label, 0, 0}}}});
+    CHECK_THAT(pair.annotations,
+               Catch::Matchers::Matches("T1\t([A-Za-z0-9_-]+) 0 1\ta\nR1\t\\1 Arg1:T1 Arg2:T1\n"));
+    CHECK(read_pair(pair.text, pair.annotations) ==
+          Documents{{U"a", {{label, {{0, 1}}, "T1"}}, {{label, 0, 0}}}});
+  }
 }
 
 TEST_CASE("input past a limit is refused") {

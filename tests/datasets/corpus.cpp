@@ -95,14 +95,17 @@ TEST_CASE("named splits are kept, and a missing one is drawn from training") {
   CHECK(documents_in(corpus.training).size() == 4);
   CHECK_THAT(refusal([&] { load_corpus(folder.path(), {.folds = 3}); }),
              ContainsSubstring("folds cannot be drawn"));
-  write_documents(folder, "testb", 7, 1);
+  write_documents(folder, "extra", 7, 1);
   CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("d7.txt is in no split"));
 }
 
 TEST_CASE("a split may be named by any folder, or by a word of a file's name") {
   using Names = std::pair<std::string, std::string>;
-  for (const auto& [training, testing] : {Names{"es/train", "es/test"}, Names{"es_train", "es_test"},
-                                          Names{"train_test/Train-1/a", "train_test/test2"}}) {
+  for (const auto& [training, testing] :
+       {Names{"es/train", "es/test"}, Names{"es_train", "es_test"},
+        Names{"train_test/Train-1/a", "train_test/test2"}, Names{"trainset", "testset"},
+        Names{"ner_train", "ner_eval"}, Names{"train", "test/staff-training"},
+        Names{"training_data/train", "training_data/test"}, Names{"NCBItrainset", "CDR_TestSet"}}) {
     const TempDir folder;
     write_documents(folder, training, 0, 5);
     write_documents(folder, testing, 5, 2);
@@ -113,8 +116,56 @@ TEST_CASE("a split may be named by any folder, or by a word of a file's name") {
   folder.write("es_dev.conll", "3 O\n");
   folder.write("es-test.conll", "4 O\n\n5 O\n");
   CHECK(documents_in(load_corpus(folder.path()).sets.back().gold) == std::set{4, 5});
-  folder.write("test.json", "[]");
-  CHECK_THAT(refusal([&] { load_corpus(folder.path()); }), ContainsSubstring("test.json: expected"));
+  std::filesystem::rename(folder / "es-test.conll", folder / "test.csv");
+  folder.write("test.csv", "4,O\n");
+  CHECK_THAT(refusal([&] { load_corpus(folder.path()); }),
+             ContainsSubstring("test.csv") && ContainsSubstring("looks like a test set"));
+}
+
+TEST_CASE("the config may name any paths as splits") {
+  const TempDir folder, other;
+  write_documents(folder, "a", 0, 5);
+  write_documents(folder, "a/b", 5, 2);
+  write_documents(folder, "test", 7, 1);
+  write_documents(other, "c", 8, 1);
+  const Corpus corpus =
+      load_corpus(folder.path(), {.training = "a", .develop = other / "c", .testing = "a/b"});
+  CHECK(documents_in(corpus.training) == std::set{0, 1, 2, 3, 4});
+  CHECK(documents_in(corpus.develop) == std::set{8});
+  CHECK(documents_in(corpus.sets.back().gold) == std::set{5, 6});
+  const Corpus partly = load_corpus(folder.path(), {.develop = "a/b"});
+  CHECK(documents_in(partly.training) == std::set{0, 1, 2, 3, 4});
+  CHECK(documents_in(partly.sets.back().gold) == std::set{7});
+}
+
+std::string remarks_on(const Corpus& corpus) {
+  std::string all;
+  for (const std::string& remark : corpus.remarks) all += remark + '\n';
+  return all;
+}
+
+TEST_CASE("a corpus says where its splits are from, and what they share") {
+  const TempDir folder;
+  folder.write("train.conll", "1 B-X\n\n2 B-X\n\n3 B-X\n");
+  const auto testing = folder.write("test.iob2", "1 B-X\n\n4 B-X\n");
+  folder.write("notes.md", "Hello");
+  CHECK_THAT(remarks_on(load_corpus(folder.path())),
+             ContainsSubstring("Split testing: " + testing.string()) &&
+                 ContainsSubstring("Split develop: drawn from training") &&
+                 ContainsSubstring("Not read: notes.md") &&
+                 ContainsSubstring("also in training or develop: 1\n"));
+}
+
+TEST_CASE("unannotated filler is pointed out, and can be left unscored") {
+  const Corpus all = load_corpus(source_path("tests/fixtures/inputs/unannotated-filler"));
+  CHECK_THAT(remarks_on(all), ContainsSubstring("data.only_annotated"));
+  const Corpus few =
+      load_corpus(source_path("tests/fixtures/inputs/unannotated-filler"), {.only_annotated = true});
+  CHECK_THAT(remarks_on(few), !ContainsSubstring("data.only_annotated"));
+  const Documents scored = split_sentences(few.sets.back().gold);
+  REQUIRE(scored.size() == 1);
+  CHECK(scored[0].text == U"Salt harms steel.");
+  CHECK(scored[0].entities.size() == 2);
 }
 
 TEST_CASE("a chance name makes no split") {

@@ -4,6 +4,7 @@
 
 #include "datasets/formats/conll.h"
 #include "datasets/formats/jsonl.h"
+#include "datasets/io/input_limits.h"
 #include "tests/support/documents.h"
 #include "tests/support/refusal.h"
 
@@ -80,7 +81,7 @@ TEST_CASE("faulty JSON lines are each reported") {
 [1]
 {"text":"ab","entities":[{"label":"A","spans":[[0,3]]}]}
 {"text":"ab","entities":[{"label":"A","spans":[[0,1]],"text":"b"}]}
-{"text":"ab","entities":[{"label":"A B","spans":[[0,1]]}]}
+{"text":"ab","entities":[{"label":"A\tB","spans":[[0,1]]}]}
 {"text":"ab","relations":[{"label":"r","head":"T1","tail":"T1"}]})",
                                           "f", problems);
   CHECK(bare(sentences) == Documents{{U"ok"}});
@@ -89,9 +90,14 @@ TEST_CASE("faulty JSON lines are each reported") {
     CHECK(problems.messages[i].starts_with("f:" + std::to_string(i + 3) + ": expected"));
 }
 
-TEST_CASE("other JSON fields are ignored, however deeply they nest") {
-  const std::string nested = std::string(100'000, '[') + std::string(100'000, ']');
-  CHECK(bare(from_jsonl(R"({"x":)" + nested + R"(,"y":1,"text":"a"})")) == Documents{{U"a"}});
+TEST_CASE("other JSON fields are ignored, unless they are too deep or too large") {
+  const auto read = [](const std::string& value) {
+    return from_jsonl(R"({"x":)" + value + R"(,"text":"a"})");
+  };
+  CHECK(bare(read("[[[1]]]")) == Documents{{U"a"}});
+  CHECK_THAT(refusal([&] { read(std::string(100'000, '[') + std::string(100'000, ']')); }),
+             ContainsSubstring("f:1: a record nests deeper"));
+  CHECK_THAT(refusal([&] { read(std::string(max_record_bytes, '1')); }), ContainsSubstring("over the limit"));
 }
 
 TEST_CASE("a CoNLL file gives the same sentences however it was saved") {
@@ -128,7 +134,7 @@ TEST_CASE("CoNLL documents, continued spans and faults") {
   CHECK(documents[0].sentences.at(1).line == 7);
   CHECK(documents[0].tokens.size() == 4);
   CHECK(documents[1].text == U"e");
-  parse_conll("a O\nb Q-X\nc\nd e O\n", "f", problems);
+  parse_conll("a B-X\nb Q-X\nc\nd e O\n", "f", problems);
   CHECK_THAT(refusal([&] { problems.throw_if_any(); }), ContainsSubstring("f:2: unknown tag \"Q-X\"") &&
                                                             ContainsSubstring("f:3: expected 2 columns") &&
                                                             ContainsSubstring("f:4: expected 2 columns"));
@@ -136,12 +142,10 @@ TEST_CASE("CoNLL documents, continued spans and faults") {
 
 TEST_CASE("CoNLL that was written is read back whole") {
   for (const Document& sentence : random_sentences(3, 200)) {
-    int left_out = 0;
-    const std::string written = to_conll(sentence, left_out);
-    Problems problems;
-    left_out = 0;
-    REQUIRE(to_conll(parse_conll(written, "f", problems).at(0), left_out) == written);
-    REQUIRE(left_out == 0);
+    Problems problems, losses;
+    const std::string written = to_conll({sentence}, losses);
+    REQUIRE(to_conll(parse_conll(written, "f", problems), problems) == written);
+    REQUIRE((problems.messages.empty() && problems.counts.empty()));
   }
 }
 

@@ -74,7 +74,14 @@ TEST_CASE("score --conll reads the last two columns") {
         "correct: 2\npredicted: 2\ngold: 3\n--------------------\nrecall: 0.6667\nprecision: 1.0\nf1: 0.8\n");
   const CommandOutput refused = run_kdlab({"score", "--conll", folder.write("two", "a B-X\n")});
   CHECK(refused.status == 2);
-  CHECK_THAT(refused.err, ContainsSubstring("two:1: "));
+  CHECK_THAT(refused.err, ContainsSubstring("--gold FILE --predicted FILE"));
+  const auto loose = source_path("tests/fixtures/inputs/strict-iob2/tags.txt");
+  CHECK(run_kdlab({"score", "--conll", loose}).out.ends_with("f1: 1.0\n"));
+  CHECK(run_kdlab({"score", "--conll", loose, "--strict-iob2"}).out.ends_with("f1: 0.0\n"));
+  const auto separate = source_path("tests/fixtures/inputs/score-separate-predictions");
+  const CommandOutput scored = run_kdlab(
+      {"score", "--json", "--gold", separate / "gold.conll", "--predicted", separate / "predicted.conll"});
+  CHECK(nlohmann::json::parse(scored.out)["entities"]["f1"] == 1);
 }
 
 TEST_CASE("data check lists every problem, overlap and unseen labels") {
@@ -95,6 +102,52 @@ TEST_CASE("data check lists every problem, overlap and unseen labels") {
   CHECK(faulty.status == 2);
   CHECK_THAT(faulty.out, ContainsSubstring("train/a.ann:2: ") && ContainsSubstring("train/a.ann:3: ") &&
                              ContainsSubstring("test/a.txt:1: not UTF-8"));
+}
+
+TEST_CASE("data check fails where a run would") {
+  const auto inputs = source_path("tests/fixtures/inputs");
+  for (const auto& [name, cause] :
+       {std::pair{"no-entities-check-passes", "has no entities"}, {"spert-json", "too few"}}) {
+    const CommandOutput checked = run_kdlab({"data", "check", inputs / name});
+    CHECK(checked.status == 2);
+    CHECK_THAT(checked.out, ContainsSubstring(cause));
+  }
+}
+
+TEST_CASE("data check and convert name the format, and count what they flatten, drop or skip") {
+  const TempDir folder;
+  folder.write("a.txt", "a b\nc\nd\n");
+  folder.write(
+      "a.ann",
+      "T1\tX 0 1\ta\nT2\tX 2 3\tb\nT3\tX 4 5\tc\nT4\tX 6 7\td\nE1\tX:T1 Theme:T2\nA1\tNegated E1\nstray\n");
+  const auto says_all = [](const std::string& printed) {
+    CHECK_THAT(printed, ContainsSubstring("Format: brat") && ContainsSubstring("Attributes not read: 1") &&
+                            ContainsSubstring("from their triggers: 1") && ContainsSubstring("skipped: 1"));
+  };
+  CHECK_THAT(run_kdlab({"data", "check", folder.path()}).err, ContainsSubstring("--skip-invalid"));
+  const CommandOutput checked = run_kdlab({"data", "check", folder.path(), "--skip-invalid"});
+  CHECK(checked.status == 0);
+  says_all(checked.out);
+  says_all(run_kdlab({"data", "convert", folder.path(), "--to", "jsonl", "--skip-invalid"}).err);
+}
+
+TEST_CASE("data convert writes a corpus with its splits") {
+  const auto corpus = source_path("tests/fixtures/inputs/conll-file-names");
+  const auto splits_of = [](const std::filesystem::path& path) {
+    auto splits = nlohmann::json::parse(run_kdlab({"data", "check", path, "--json"}).out)["splits"];
+    for (auto& split : splits) split.erase("documents");
+    return splits;
+  };
+  const auto expected = splits_of(corpus);
+  REQUIRE(expected["training"]["sentences"] == 6);
+  for (const std::string format : {"brat", "conll", "jsonl", "spert", "dygie", "label-studio"}) {
+    CAPTURE(format);
+    const TempDir out;
+    REQUIRE(run_kdlab({"data", "convert", corpus, "--to", format, "--splits", "--out", out.path()}).status ==
+            0);
+    CHECK(splits_of(out.path()) == expected);
+    CHECK(exists(out / "types.json") == (format == "spert"));
+  }
 }
 
 TEST_CASE("data convert goes round, and overwrites nothing") {

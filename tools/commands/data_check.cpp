@@ -4,11 +4,10 @@
 #include <numeric>
 #include <set>
 
+#include "datasets/corpus.h"
 #include "datasets/official_layout.h"
-#include "framework/config/experiment.h"
-#include "framework/download/sources.h"
 #include "metrics/survey.h"
-#include "tools/cli/text_options.h"
+#include "tools/cli/data_options.h"
 
 namespace kdlab {
 namespace {
@@ -17,32 +16,24 @@ using Findings = nlohmann::ordered_json;
 using NamedSplits = std::vector<std::pair<std::string, Documents>>;  // training first
 
 /// The corpus's splits, or all its documents as one if it cannot be split.
-NamedSplits read_for_check(const DataConfig& config, Problems& problems, std::string& note) {
-  const std::filesystem::path path =
-      std::filesystem::exists(config.corpus) ? std::filesystem::path(config.corpus) : fetch_corpus(config);
+NamedSplits read_for_check(const DataConfig& config, Problems& problems) {
+  const std::filesystem::path path = corpus_path(config);
   Splits splits;
-  if (has_official_layout(path)) {
-    splits = read_official_splits(path, problems);
-    for (const char* split : {"develop", "testing"}) {
-      for (const Task task : all_tasks) problems.attempt([&] { read_scenario(path / "eval" / split, task); });
+  SentenceRules rules;
+  problems.attempt([&] { splits = read_splits(path, config, rules, problems); });
+  for (const char* split : {"develop", "testing"}) {
+    for (const Task task : all_tasks) {
+      if (has_official_layout(path)) problems.attempt([&] { read_scenario(path / "eval" / split, task); });
     }
-  } else {
-    std::vector<AnnotatedFile> files = read_annotated(path, problems);
-    problems.attempt([&] {
-      try {
-        splits = split_files(files, config);
-      } catch (const TooFewDocuments& error) {
-        note = error.what();
-      }
-    });
-    if (splits.training.empty()) splits.training = documents_of(std::move(files));
   }
-  cut_splits(splits, config, problems);
+  const bool has_entities =
+      std::ranges::any_of(splits.training, [](const Document& d) { return !d.entities.empty(); });
+  if (problems.messages.empty() || has_entities) check_splits(splits, config, problems);
   NamedSplits named;
-  named.emplace_back(splits.testing.empty() ? "all" : "training", std::move(splits.training));
-  if (splits.testing.empty()) return named;
-  named.emplace_back("develop", std::move(splits.develop));
-  named.emplace_back("testing", std::move(splits.testing));
+  named.emplace_back(splits.develop.empty() && splits.testing.empty() ? "all" : "training",
+                     std::move(splits.training));
+  if (!splits.develop.empty()) named.emplace_back("develop", std::move(splits.develop));
+  if (!splits.testing.empty()) named.emplace_back("testing", std::move(splits.testing));
   return named;
 }
 
@@ -62,7 +53,7 @@ Findings survey_splits(const NamedSplits& splits, const Labels& symmetric) {
     found["entities_cut"] = census.cut_entities;
     found["sentences_also_in"] = Findings::object();
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      found["sentences_also_in"][splits[earlier].first] = count_shared(documents, splits[earlier].second);
+      found["sentences_also_in"][splits[earlier].first] = count_shared(documents, {&splits[earlier].second});
     }
     found["unseen_in_training"] = Findings::array();
     for (const auto kind : {&LabelCensus::entities, &LabelCensus::relations}) {
@@ -111,7 +102,10 @@ void print_survey(const Findings& splits) {
       return split["sentences_also_in"].contains(other) ? split["sentences_also_in"][other].dump() : "-";
     });
   }
-  std::cout << "Best F1 within reach of iob and pair-markers\n";
+  const bool sampled =
+      std::ranges::any_of(splits, [](const Findings& s) { return s["sentences"] > ceiling_sentences; });
+  std::cout << "Best F1 within reach of iob and pair-markers"
+            << (sampled ? std::format(", on some {} sentences of a split\n", ceiling_sentences) : "\n");
   for (const Protocol protocol : {Protocol::standard, Protocol::challenge}) {
     for (const Metric& metric : all_metrics()) {
       const std::string key(metric.name);
@@ -128,25 +122,31 @@ void print_survey(const Findings& splits) {
 }
 
 void run_data_check(const po::variables_map& values) {
-  const std::string path = values["path"].as<std::string>();
-  DataConfig config =
-      path.ends_with(".toml") ? load_experiment(path).config.data : DataConfig{.corpus = path};
-  config.sentences = sentences_option(values, config.sentences);
-  config.language = language_option(values, config.language);
+  const DataConfig config = data_option(values);
   Problems problems;
-  std::string note;
-  const Findings splits = survey_splits(read_for_check(config, problems, note), config.symmetric);
+  const NamedSplits documents = read_for_check(config, problems);
+  const Findings splits =
+      documents[0].second.empty() ? Findings::object() : survey_splits(documents, config.symmetric);
   if (values["json"].as<bool>()) {
-    const Findings all{{"problems", problems.messages}, {"splits", splits}};
+    const Findings all{{"problems", problems.messages},
+                       {"splits", splits},
+                       {"notes", problems.notes},
+                       {"counts", problems.counts},
+                       {"skipped", problems.skipped}};
     std::cout << all.dump(-1, ' ', false, Findings::error_handler_t::replace) << '\n';
   } else {
     for (const std::string& message : problems.messages) std::cout << message << '\n';
-    std::cout << (problems.messages.empty() ? "No problems found.\n\n" : "\n");
-    print_survey(splits);
+    if (problems.messages.empty()) std::cout << "No problems found.\n";
+    if (!splits.empty()) {
+      std::cout << '\n';
+      for (const std::string& remark : problems.remarks()) std::cout << remark << '\n';
+      std::cout << '\n';
+      print_survey(splits);
+    }
   }
-  if (!note.empty()) std::cerr << "Too small to train on: " << note << '\n';
   if (const std::size_t count = problems.messages.size(); count > 0) {
-    throw InputError(std::format("{} problem{} in {}", count, count == 1 ? "" : "s", config.corpus));
+    throw InputError(std::format("{} problem{} in {}{}{}", count, count == 1 ? "" : "s", config.corpus,
+                                 problems.advice.empty() ? "" : "\n", problems.advice));
   }
 }
 
@@ -157,9 +157,7 @@ const Registration data_check_command({
     .example = "kdlab data check my-corpus --sentences running",
     .declare =
         [](Options& options) {
-          options.positional("path");
-          declare_sentences(options);
-          declare_language(options);
+          declare_data(options);
           options.json();
         },
     .run = run_data_check,

@@ -1,74 +1,88 @@
-#include <algorithm>
 #include <format>
 #include <iostream>
 #include <map>
 
 #include "datasets/corpus.h"
 #include "datasets/formats/brat.h"
-#include "datasets/formats/conll.h"
-#include "datasets/formats/jsonl.h"
+#include "datasets/formats/json_formats.h"
 #include "datasets/io/files.h"
-#include "datasets/io/text.h"
 #include "datasets/official_layout.h"
-#include "tools/cli/text_options.h"
+#include "tools/cli/data_options.h"
 
-namespace kdlab {
+namespace kdlab::convert_command {
 namespace {
 
-using ConvertedFiles = std::map<std::filesystem::path, std::string>;
+namespace fs = std::filesystem;
 
-/// A BRAT pair keeps its text as it is, and with it its offsets, ids and relations across sentences.
-BratPair converted_pair(const AnnotatedFile& file) {
-  if (file.format->gives_sentences) return to_brat(file.documents);
-  const Document& document = file.documents.at(0);
-  return {encode_utf8(document.text), StandoffWriter(true).lines(document, 0)};
+using ConvertedFiles = std::map<fs::path, std::string>;
+
+/// A text with standoff annotations stays as it is, and with it its offsets and ids.
+BratPair converted_pair(AnnotatedFile file, const DataConfig& data) {
+  if (!file.format->holds_records) {
+    const Document& document = file.documents.at(0);
+    return {encode_utf8(document.text), StandoffWriter(true).lines(document, 0)};
+  }
+  std::vector<AnnotatedFile> alone;
+  alone.push_back(std::move(file));
+  Documents documents = documents_of(std::move(alone));
+  for (Document& document : documents) cut_sentences(document, {data.sentences, data.language});
+  return to_brat(documents);
 }
 
-ConvertedFiles convert_to_brat(std::vector<AnnotatedFile>& files, const std::filesystem::path& out) {
+ConvertedFiles convert_to_brat(std::vector<AnnotatedFile> files, const DataConfig& data,
+                               const fs::path& out) {
   const bool names_file = out.extension() == ".txt" || out.extension() == ".ann";
   ConvertedFiles converted;
   for (AnnotatedFile& file : files) {
-    std::filesystem::path text_file = names_file ? out : out / file.name;
-    text_file.replace_extension(".txt");
+    const fs::path text_file =
+        names_file ? fs::path(out).replace_extension(".txt") : out / (stem_of(file.name) + ".txt");
     if (converted.contains(text_file)) {
       throw InputError(
           std::format("{} and another file would both become {}", file.path.string(), text_file.string()));
     }
-    BratPair pair = converted_pair(file);
+    BratPair pair = converted_pair(std::move(file), data);
     converted[text_file] = std::move(pair.text);
     converted[annotation_file(text_file)] = std::move(pair.annotations);
   }
   return converted;
 }
 
-/// Says on standard error what the format cannot hold.
-std::string convert_to_lines(std::vector<AnnotatedFile> files, const DataConfig& data, bool conll) {
+std::string convert_whole(std::vector<AnnotatedFile> files, const DataConfig& data, const Format& format,
+                          Problems& problems) {
   Splits all{documents_of(std::move(files))};
-  Problems problems;
   cut_splits(all, data, problems);
   problems.throw_if_any();
-  const Documents& documents = all.training;
-  const bool marks_documents =
-      conll && documents.size() > 1 &&
-      std::ranges::any_of(documents, [](const Document& d) { return d.sentences.size() > 1; });
-  std::string lines;
-  int entities = 0;
-  std::size_t relations = 0;
-  for (const Document& document : documents) {
-    if (marks_documents) lines += "-DOCSTART-\tO\n\n";
-    lines += conll ? to_conll(document, entities) : to_jsonl(document);
-    if (conll) relations += document.relations.size();
+  return format.write(all.training, problems);
+}
+
+/// The splits that a run would use, drawn ones too.
+ConvertedFiles convert_splits(const DataConfig& data, const Format& format, const fs::path& out,
+                              Problems& problems) {
+  SentenceRules rules;
+  const Splits splits = read_splits(corpus_path(data), data, rules, problems);
+  problems.throw_if_any();
+  ConvertedFiles converted;
+  for (const auto& [name, documents] :
+       {std::pair{"train", &splits.training}, {"dev", &splits.develop}, {"test", &splits.testing}}) {
+    const fs::path file = out / std::format("{}{}", name, format.extension);
+    if (format.write != nullptr) {
+      converted[file] = format.write(*documents, problems);
+      continue;
+    }
+    BratPair pair = to_brat(*documents);
+    converted[out / name / file.filename()] = std::move(pair.text);
+    converted[annotation_file(out / name / file.filename())] = std::move(pair.annotations);
   }
-  if (entities > 0) std::cerr << "Entities that IOB tags cannot hold exactly: " << entities << '\n';
-  if (relations > 0) std::cerr << "Relations left out: " << relations << '\n';
-  return lines;
+  if (format.name == "spert")
+    converted[out / "types.json"] =
+        spert::types({&splits.training, &splits.develop, &splits.testing}, data.symmetric);
+  return converted;
 }
 
 void write_converted(const ConvertedFiles& converted) {
   for (const auto& [path, content] : converted) {
-    if (!std::filesystem::exists(path)) continue;
-    if (!std::filesystem::is_regular_file(path) ||
-        (!std::filesystem::is_empty(path) && read_file(path) != content)) {
+    if (!fs::exists(path)) continue;
+    if (!fs::is_regular_file(path) || (!fs::is_empty(path) && read_file(path) != content)) {
       throw InputError(
           std::format("will not overwrite {}; remove it or choose another --out", path.string()));
     }
@@ -76,47 +90,50 @@ void write_converted(const ConvertedFiles& converted) {
   for (const auto& [path, content] : converted) write_file(path, content);
 }
 
-void run_data_convert(const po::variables_map& values) {
-  const std::string to = values["to"].as<std::string>();
-  if (to != "brat" && to != "conll" && to != "jsonl") {
-    throw InputError(std::format("--to must be brat, conll or jsonl, not {}", excerpt(to)));
-  }
-  if (to == "brat" && !values.contains("out"))
-    throw InputError("--to brat writes pairs of files: give --out DIR");
-  std::filesystem::path path = values["path"].as<std::string>();
-  if (has_official_layout(path)) path /= "ref";
-  const DataConfig data{.language = language_option(values),
-                        .sentences = sentences_option(values, SentenceSplit::lines)};
+void run(const po::variables_map& values) {
+  const Format& format = writable_format(values["to"].as<std::string>());
+  const bool is_brat = format.write == nullptr;
+  const fs::path out = values.contains("out") ? values["out"].as<std::string>() : "";
+  const bool with_splits = values["splits"].as<bool>() ||
+                           (!is_brat && !out.empty() && (!out.has_filename() || fs::is_directory(out)));
+  if ((is_brat || with_splits) && out.empty()) throw InputError("this writes several files: give --out DIR");
+  const DataConfig data = data_option(values);
   Problems problems;
-  std::vector<AnnotatedFile> files = read_annotated(path, problems);
-  problems.throw_if_any();
-  if (!values.contains("out")) {
-    std::cout << convert_to_lines(std::move(files), data, to == "conll");
-    return;
+  if (with_splits) {
+    write_converted(convert_splits(data, format, out, problems));
+  } else {
+    const fs::path path = corpus_path(data);
+    Folder folder = read_folder(has_official_layout(path) ? path / "ref" : path, problems, data.reading);
+    problems.throw_if_any();
+    if (is_brat) {
+      write_converted(convert_to_brat(std::move(folder.files), data, out));
+    } else if (std::string text = convert_whole(std::move(folder.files), data, format, problems);
+               out.empty()) {
+      std::cout << text << std::flush;
+    } else {
+      write_converted({{out, std::move(text)}});
+    }
   }
-  const std::filesystem::path out = values["out"].as<std::string>();
-  write_converted(to == "brat"
-                      ? convert_to_brat(files, out)
-                      : ConvertedFiles{{out, convert_to_lines(std::move(files), data, to == "conll")}});
+  for (const std::string& remark : problems.remarks()) std::cerr << remark << '\n';
 }
 
-const Registration data_convert_command({
+const Registration registration({
     .name = "data convert",
-    .usage = "PATH --to brat|conll|jsonl [--out PATH] [OPTION]...",
-    .summary = "Convert a file or a folder between BRAT, CoNLL and JSONL",
-    .example = "kdlab data convert my-corpus --to jsonl --out my-corpus.jsonl",
+    .usage = "PATH|CONFIG.toml --to FORMAT [--out PATH] [--splits] [OPTION]...",
+    .summary = "Convert a file, or a corpus with its splits, to another format",
+    .example = "kdlab data convert my-corpus --to spert --splits --out for-spert",
     .declare =
         [](Options& options) {
-          options.positional("path");
           auto add = options.named.add_options();
-          add("to", po::value<std::string>()->required()->value_name("FORMAT"), "brat, conll or jsonl");
+          add("to", po::value<std::string>()->required()->value_name("FORMAT"),
+              "brat, conll, jsonl, label-studio, dygie or spert");
           add("out", po::value<std::string>()->value_name("PATH"),
-              "a folder for brat; for the others a file, in place of standard output");
-          declare_sentences(options);
-          declare_language(options);
+              "a folder for brat or --splits; else a file, in place of standard output");
+          add("splits", po::bool_switch(), "write train, dev and test, split as a run splits them");
+          declare_data(options);
         },
-    .run = run_data_convert,
+    .run = run,
 });
 
 }  // namespace
-}  // namespace kdlab
+}  // namespace kdlab::convert_command

@@ -42,10 +42,11 @@ void require_one_of(const po::variables_map& values, const char* name,
 }
 
 void run_predict(const po::variables_map& values) {
-  require_one_of(values, "format", {"brat", "jsonl"});
-  const bool brat = values.contains("format") && values["format"].as<std::string>() == "brat";
-  if (brat && (values["json"].as<bool>() || !values.contains("out"))) {
-    throw InputError("--format brat writes pairs of files: give --out DIR, and not --json");
+  const bool is_jsonl =
+      !values.contains("format") || writable_format(values["format"].as<std::string>()).name == "jsonl";
+  if (!is_jsonl && (values["json"].as<bool>() || !values.contains("out"))) {
+    throw InputError(std::format("--format {} writes files: give --out DIR, and not --json",
+                                 values["format"].as<std::string>()));
   }
   hand_over("predict", values);
 }

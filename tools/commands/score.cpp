@@ -6,9 +6,11 @@
 
 #include "datasets/corpus.h"
 #include "datasets/formats/conll.h"
+#include "datasets/tags.h"
 #include "metrics/conll_f1.h"
 #include "metrics/other_system.h"
 #include "tools/cli/print_scores.h"
+#include "tools/cli/read_options.h"
 #include "tools/cli/text_options.h"
 
 namespace kdlab::score_command {
@@ -31,7 +33,7 @@ void print_tally(const Tally& tally) {
 
 namespace {
 
-void score_conll(const std::string& file, bool as_json) {
+void score_conll(const std::string& file, bool strict, bool as_json) {
   Problems problems;
   const std::vector<TagPair> sentences = parse_conll_predictions(read_text(file), file, problems);
   problems.throw_if_any();
@@ -39,7 +41,9 @@ void score_conll(const std::string& file, bool as_json) {
   std::map<std::string, Tally> by_label;
   Tally total;
   for (const TagPair& tags : sentences) {
-    for (const auto& [label, counts] : match_tags(tags.gold, tags.predicted)) {
+    for (const auto& [label, counts] : strict
+                                           ? match_tags(strict_iob2(tags.gold), strict_iob2(tags.predicted))
+                                           : match_tags(tags.gold, tags.predicted)) {
       by_label[label] += counts;
       total += counts;
     }
@@ -64,8 +68,9 @@ void score_conll(const std::string& file, bool as_json) {
 }
 
 void score_predicted(const po::variables_map& values) {
-  Documents gold = read_documents(values["gold"].as<std::string>());
-  const Documents predicted = read_documents(values["predicted"].as<std::string>());
+  const ReadOptions reading = reading_options(values);
+  Documents gold = read_documents(values["gold"].as<std::string>(), reading);
+  const Documents predicted = read_documents(values["predicted"].as<std::string>(), reading);
   const bool with_relations = has_relations(gold) || has_relations(predicted);
   print_scores(
       answers_of(predicted, whole_corpus_sets(std::move(gold), with_relations, symmetric_option(values))),
@@ -78,8 +83,10 @@ void run_score(const po::variables_map& values) {
     throw InputError("give --gold with either --predicted or --submit, or give --conll FILE");
   if (!values.contains("predicted") && !values["symmetric"].defaulted())
     throw InputError("--symmetric goes with --predicted");
+  const bool strict = values["strict-iob2"].as<bool>();
+  if (strict && !values.contains("conll")) throw InputError("--strict-iob2 goes with --conll");
   if (values.contains("conll"))
-    return score_conll(values["conll"].as<std::string>(), values["json"].as<bool>());
+    return score_conll(values["conll"].as<std::string>(), strict, values["json"].as<bool>());
   values.contains("submit") ? score_submission(values) : score_predicted(values);
 }
 
@@ -93,6 +100,7 @@ void declare_score(Options& options) {
   add("predicted", po::value<std::string>()->value_name("PATH"),
       "a system's annotations of the same texts, in any format");
   declare_symmetric(options);
+  declare_reading(options);
   add("submit", po::value<std::string>()->value_name("DIR"), "the folder that holds run1, run2...");
   add("scenarios", numbers(), "the submitted scenarios to score");
   add("runs", numbers(), "the submitted runs to score");
@@ -100,6 +108,7 @@ void declare_score(Options& options) {
   add("prefix", po::value<std::string>()->default_value("", "")->value_name("P"), "starts each summary line");
   add("conll", po::value<std::string>()->value_name("FILE"),
       "a token per line, with the gold and the predicted tag in the last two columns");
+  add("strict-iob2", po::bool_switch(), "with --conll, an I- tag that follows no B- opens no entity");
   options.json();
 }
 

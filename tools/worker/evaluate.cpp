@@ -8,8 +8,9 @@ namespace {
 void run_worker_evaluate(const po::variables_map& values) {
   const TrainedModel model = read_trained_model(values["model"].as<std::string>());
   const std::string corpus = values["corpus"].as<std::string>();
-  Documents gold = read_documents(std::filesystem::exists(corpus) ? std::filesystem::path(corpus)
-                                                                  : fetch_corpus({.corpus = corpus}));
+  Documents gold = read_documents(
+      std::filesystem::exists(corpus) ? std::filesystem::path(corpus) : fetch_corpus({.corpus = corpus}),
+      reading_options(values));
   const SentenceRules rules = rules_option(values, model.sentence_rules);
   Problems problems;
   for (Document& document : gold) {

@@ -169,7 +169,7 @@ TEST_CASE("every key survives being written and read, and shows in the signature
     const Key key = keys_of(config)[i];
     CAPTURE(key.name);
     change(key);
-    if (key.name == "data.corpus") config.data.corpus = "sample";
+    if (key.name == "data.corpus" || key.name == "data.training") config.data.corpus = "sample";
     for (TrainingConfig* training : {&config.entities.training, &config.relations.training}) {
       if (training->steps > 0) training->epochs = 0;
     }
@@ -177,6 +177,9 @@ TEST_CASE("every key survives being written and read, and shows in the signature
     CHECK(settings_of(from_toml(to_toml(config, i % 2), "a.toml")) == settings_of(config));
     const std::set<std::string> aside = {"seed",
                                          "data.corpus",
+                                         "data.training",
+                                         "data.develop",
+                                         "data.testing",
                                          "encoder.model",
                                          "encoder.revision",
                                          "compute.threads",

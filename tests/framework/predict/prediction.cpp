@@ -143,6 +143,35 @@ TEST_CASE("files of sentences or tokens are annotated as they are cut") {
              ContainsSubstring(R"({"label":"causes","head":"T1","tail":"T2")"));
 }
 
+TEST_CASE("every format is annotated, with or without annotations of its own") {
+  for (const auto& [name, content] : {std::pair{"a.conll", "La\ntos\n\nYa\n"},
+                                      {"a.testb", "La O\ntos B-X\n"},
+                                      {"a.txt", "1|t|La tos\n"},
+                                      {"a.jsonl", R"({"tokens":["La","tos"],"ner_tags":[0,3]})"},
+                                      {"a.json", R"([{"tokens":["La","tos"]}])"},
+                                      {"a.json", R"({"sentences":[["La","tos"]]})"},
+                                      {"a.json", R"([{"data":{"text":"La tos"}}])"}}) {
+    CAPTURE(content);
+    const TempDir folder;
+    folder.write(name, content);
+    CHECK(predict_coughs({folder.path()})
+              .starts_with(R"({"text":"La tos","entities":[{"id":"T1","label":"Sign")"));
+  }
+}
+
+TEST_CASE("predictions are written for other tools") {
+  for (const char* name : {"spert", "dygie", "label-studio"}) {
+    const TempDir folder;
+    predict_coughs(
+        {.input = folder.write("a.txt", "tos y tos"), .out = folder / "out", .format = format_named(name)});
+    Problems problems;
+    const auto written = folder / "out/a.json";
+    REQUIRE(format_of(written) == format_named(name));
+    CHECK(bare(format_named(name)->read(written, {}, problems)) ==
+          Documents{{U"tos y tos", {{"Sign", {{0, 3}}}, {"Sign", {{6, 9}}}}, {{"causes", 0, 1}}}});
+  }
+}
+
 TEST_CASE("inputs that differ only by extension keep their own results") {
   const TempDir folder;
   for (const std::string name : {"n.en", "n.es"}) {
