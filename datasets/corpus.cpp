@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <iostream>
 #include <unordered_map>
 #include <utility>
 
@@ -211,6 +212,9 @@ Documents read_documents(const std::filesystem::path& path, const ReadOptions& o
   Documents documents =
       documents_of(read_folder(has_official_layout(path) ? path / "ref" : path, problems, options).files);
   problems.throw_if_any();
+  if (!problems.skipped.empty())
+    std::cerr << std::format("Invalid lines and records skipped in {}: {}\n", path.string(),
+                             problems.skipped.size());
   if (documents.empty()) throw InputError(path.string() + " holds no text");
   return documents;
 }

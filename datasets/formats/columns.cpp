@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "datasets/io/input_error.h"
 
@@ -46,9 +47,10 @@ struct ColumnSurvey {
   std::vector<TagCensus> tags;       // by column
   std::vector<std::size_t> phrases;  // how many of those are phrase tags
   std::size_t rows = 0;
-  bool numbered = true;  // the first column counts each sentence's tokens, from 0 or 1
+  std::size_t counting = 0;  // rows whose first field is 0, 1, or one more than the last row's
   std::string_view prefix;
 
+  bool is_numbered() const { return counting * 3 > rows * 2; }
   bool mostly_tags(std::size_t i) const { return tags[i].other * 2 < rows; }
   bool holds_phrases(std::size_t i) const { return phrases[i] * 2 > tags[i].prefixed; }
 };
@@ -57,15 +59,11 @@ ColumnSurvey survey_columns(std::string_view text, const Columns& columns) {
   ColumnSurvey survey{std::vector<TagCensus>(columns.width), std::vector<std::size_t>(columns.width)};
   for (int number = -1; !text.empty();) {
     const std::string_view line = take_line(text);
-    if (line.empty()) number = -1;
     if (line.empty() || may_be_markup(line)) continue;
     const std::vector<std::string_view> fields = columns.split(line);
-    if (fields.empty()) continue;
-    if (survey.numbered) {
-      number = number < 0 ? static_cast<int>(fields[0] != "0") : number + 1;
-      survey.numbered = whole_number(fields[0]) == number;
-    }
     if (fields.size() != columns.width) continue;
+    const int last = std::exchange(number, whole_number(fields[0]));
+    if (number >= 0 && (number <= 1 || number - 1 == last)) ++survey.counting;
     if (survey.rows++ == 0) survey.prefix = language_prefix_of(fields[0]);
     if (!fields[0].starts_with(survey.prefix)) survey.prefix = "";
     for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -135,7 +133,7 @@ Columns find_columns(std::string_view text, const ReadOptions& options) {
     if (columns.tags.empty() && !options.tag_names.empty() && columns.width > 1)
       columns.tags.push_back({columns.width - 1});
     const std::size_t first_tag = columns.tags.empty() ? columns.width : columns.tags[0].index;
-    if (first_tag == 0 || (survey.numbered && survey.rows > 0 && first_tag > 1)) columns.token = 1;
+    if (first_tag == 0 || (survey.is_numbered() && first_tag > 1)) columns.token = 1;
   }
   for (TagColumn& column : columns.tags) {
     if (survey.rows > 0) column.style = survey.tags[column.index].style();

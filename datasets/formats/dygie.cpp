@@ -52,8 +52,8 @@ Documents parse(std::string_view text, std::string_view file, Problems& problems
     for (const Json& sentence : record.at("sentences"))
       std::ranges::copy(append_tokens(document, strings_from(sentence), document.line),
                         std::back_inserter(tokens));
-    if (const char* key = first_key(record, {"doc_key"}); key != nullptr && record[key] != "")
-      document.name = name_from(record[key]);
+    if (const auto name = record.find("doc_key"); name != record.end())
+      document.name = name->is_string() ? name->get<std::string>() : name->dump();
     if (options.text_only) return;
     if (first_key(record, {"ner", "predicted_ner"}) == nullptr) refuse_other_annotations(record, {});
     add_annotations(record, tokens, document);

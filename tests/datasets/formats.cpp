@@ -127,6 +127,7 @@ TEST_CASE("columns are told apart, or named") {
   CHECK(reading_of("a.conll", "Ada NNP B-NP O\nsails VBZ B-VP O\n").empty());
   CHECK(reading_of("a.conll", conll2003, {.columns = {"token", "-", "tag"}}) == "NP[Ada] VP[sails] ");
   CHECK_THAT(reading_of("a.conll", conll2003, {.columns = {"word"}}), ContainsSubstring("one \"token\""));
+  CHECK(reading_of("a.tsv", "1\tSo\tO\n2\tnow\tO\n\n3\tAda\tB-PER\n5\tsails\tO\n") == "PER[Ada] ");
   CHECK(reading_of("a.bio", "B-PER\tAda\nO\tsails\n") == "PER[Ada] ");
   CHECK(reading_of("a.tsv", "word\ttag\nAda\tperson-actor\nsails\tO\n") == "person-actor[Ada] ");
   CHECK(reading_of("a.tsv", "Ada\t1\nsails\t0\n", {.tag_names = {"O", "B-PER"}}) == "PER[Ada] ");

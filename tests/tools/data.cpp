@@ -128,6 +128,8 @@ TEST_CASE("data check and convert name the format, and count what they flatten, 
   const CommandOutput checked = run_kdlab({"data", "check", folder.path(), "--skip-invalid"});
   CHECK(checked.status == 0);
   says_all(checked.out);
+  CHECK(run_kdlab({"score", "--gold", folder.path(), "--predicted", folder.path(), "--skip-invalid"})
+            .err.starts_with("Invalid lines and records skipped"));
   says_all(run_kdlab({"data", "convert", folder.path(), "--to", "jsonl", "--skip-invalid"}).err);
 }
 
