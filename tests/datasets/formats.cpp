@@ -68,10 +68,11 @@ TEST_CASE("each kind of file is read as the tool that wrote it means it") {
     CAPTURE(name);
     Problems problems;
     std::vector<AnnotatedFile> files = read_folder(input_named(name), problems).files;
-    CHECK(problems.messages == std::vector<std::string>());
+    CHECK(problems.messages.empty());
     REQUIRE(files.size() == 1);
     CHECK(files[0].format->name == format);
-    CHECK(annotations_of(documents_of(std::move(files))) == expected);
+    const Documents documents = documents_of(std::move(files));
+    CHECK(annotations_of(documents) == expected);
   }
   CHECK(read_documents(input_named("blank-token")).at(0).text == U"Boats reach Tolby");
   CHECK(read_documents(input_named("conll-comment-lines")).at(1).text == U"#ferry delays at Kestra");

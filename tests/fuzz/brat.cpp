@@ -28,6 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   };
   Documents sentences;
   try {
+    decode_utf8(annotations);  // as reading the file does
     read(text, annotations, Reading::lenient, SentenceSplit::lines);
     sentences =
         read(text, annotations, Reading::strict, size % 2 ? SentenceSplit::lines : SentenceSplit::running);
