@@ -6,11 +6,14 @@
 
 namespace kdlab {
 
-/// The word and the punctuation that come before this offset, white space aside, in a spelling that its like
-/// share: in lower case, with "A" for any lone letter and "0" for any number.
-std::string abbreviation_before(std::u32string_view text, int offset);
+/// Words with their punctuation, in lower case. Three patterns stand for many words each: "A." for any lone
+/// letter, "0." for any number, and "Aa." for any capitalised word of up to four letters.
+using Abbreviations = std::set<std::string>;
 
 /// Those that stand inside the documents' entities often enough, against how often they stand outside.
-std::set<std::string> learn_abbreviations(const Documents& documents);
+Abbreviations learn_abbreviations(const Documents& documents);
+
+/// Whether one of them comes just before this offset, white space aside.
+bool follows_abbreviation(std::u32string_view text, int offset, const Abbreviations& abbreviations);
 
 }  // namespace kdlab

@@ -8,7 +8,6 @@
 #include <memory>
 #include <utility>
 
-#include "datasets/abbreviations.h"
 #include "datasets/io/composed.h"
 #include "datasets/io/input_error.h"
 #include "datasets/io/input_limits.h"
@@ -44,8 +43,7 @@ void add_paragraph_ends(std::u32string_view text, Span paragraph, const Sentence
        last = next) {
     position += units.countChar32(last, next - last);
     const int end = paragraph.start + shown.origins[position];
-    if (end == paragraph.end || !rules.abbreviations.contains(abbreviation_before(text, end)))
-      ends.push_back(end);
+    if (end == paragraph.end || !follows_abbreviation(text, end, rules.abbreviations)) ends.push_back(end);
   }
 }
 

@@ -2,7 +2,7 @@
 
 // Where sentences end. Training, scoring and prediction all cut text here.
 
-#include "datasets/document.h"
+#include "datasets/abbreviations.h"
 #include "datasets/io/problems.h"
 
 namespace kdlab {
@@ -18,9 +18,9 @@ const char* sentence_split_name(SentenceSplit split);
 /// How a model's text is cut. It is learned from the training data, and stored with the model.
 struct SentenceRules {
   SentenceSplit split = SentenceSplit::lines;
-  std::string language;                 // whose ICU rules end running text's sentences; English if empty
-  std::set<std::string> abbreviations;  // after which none ends, as abbreviation_before() spells them
-  int longest_line = 0;                 // in words. A longer line is cut as running text is; 0 for no limit
+  std::string language;         // whose ICU rules end running text's sentences; English if empty
+  Abbreviations abbreviations;  // after which none ends
+  int longest_line = 0;         // in words. A longer line is cut as running text is; 0 for no limit
   bool operator==(const SentenceRules&) const = default;
 };
 

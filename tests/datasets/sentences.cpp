@@ -33,11 +33,22 @@ TEST_CASE("sentences end by the rules of their language") {
 TEST_CASE("training entities teach abbreviations, but not words that mostly end sentences") {
   Document training{U"Vive en Urbz. Sol y en J. Roca. Es de Lugo. Calle Lugo. Sur",
                     {{"Street", {{8, 17}}}, {"Name", {{23, 30}}}, {"Street", {{44, 59}}}}};
-  for (int i = 0; i < 12; ++i) training.text += U" y de Lugo.";
+  for (int i = 0; i < 60; ++i) training.text += U" y de Lugo.";
   const SentenceRules rules{SentenceSplit::running, "", learn_abbreviations({training})};
   CHECK(cut_by(rules, U"En URBZ. Mar vive Ñ. Paz. Fue a Lugo. Fin.") ==
         Texts{"En URBZ. Mar vive Ñ. Paz.", "Fue a Lugo.", "Fin."});
   CHECK(cut_by(rules, U"En la Urbz.\n\nMar") == Texts{"En la Urbz.", "Mar"});
+}
+
+TEST_CASE("many short abbreviations teach that an unseen short word is one too") {
+  Documents training;
+  for (const char32_t* word : {U"Av", U"Pza", U"Ctra", U"Edf", U"Urb"}) {
+    const SentenceRules rules{SentenceSplit::running, "", learn_abbreviations(training)};
+    CHECK(cut_by(rules, U"Pso. Sol").size() == 2);
+    training.push_back({word + std::u32string(U". Sol"), {{"Street", {{0, 7}}}}});
+  }
+  CHECK(cut_by({SentenceSplit::running, "", learn_abbreviations(training)}, U"Pso. Sol. En Burgos. Ya") ==
+        Texts{"Pso. Sol. En Burgos.", "Ya"});
 }
 
 TEST_CASE("composed and decomposed text is cut alike") {

@@ -1,7 +1,7 @@
 # rattler-build build --recipe tools/recipe --channel conda-forge --output-dir build/conda
 package:
   name: kdlab
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..

@@ -49,7 +49,7 @@ TEST_CASE("a labeller learns, the same each time, and its saved model gives the 
   CHECK(record.curve[2].loss < 0.8 * record.curve[0].loss);
   const CurvePoint best = std::ranges::max(record.curve, {}, &CurvePoint::f1);  // the earliest of equals
   CHECK(record.chosen_step == best.step);
-  CHECK(best.f1 >= 0.7);  // on the sentences that it was trained on
+  CHECK(best.f1 >= 0.9);  // on the sentences that it was trained on
 
   Network loaded(read_model_card(job.folder / "model"), job.folder / "model", compute);
   loaded.prepare_prediction(compute.training);
