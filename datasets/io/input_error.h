@@ -9,4 +9,9 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A sentence has more entities than a model takes. Others may still be annotated.
+struct DenseSentence : InputError {
+  using InputError::InputError;
+};
+
 }  // namespace kdlab

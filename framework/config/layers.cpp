@@ -94,6 +94,8 @@ std::vector<Layer> file_layers(const fs::path& config) {
   std::vector<Layer> layers;
   for (fs::path file = find_config(config, "", "");;) {
     layers.push_back(parse_layer(read_config_file(file), file));
+    if (layers.back().table.empty())
+      throw InputError(file.string() + " sets no key; `kdlab init` writes a config to start from");
     const toml::node* parent = layers.back().table.get("extends");
     if (!parent) break;
     const std::string location = location_of(*parent) + ": ";

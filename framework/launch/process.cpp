@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -34,11 +35,14 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& added) {
+std::vector<std::string> environment_of(const Process::Setup& setup) {
+  const auto& added = setup.environment;
   std::vector<std::string> entries;
   for (char** entry = environ; *entry; ++entry) {
     const std::string text = *entry;
-    if (!added.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+    const bool cleared =
+        std::ranges::any_of(setup.cleared, [&](const std::string& start) { return text.starts_with(start); });
+    if (!cleared && !added.contains(text.substr(0, text.find('=')))) entries.push_back(text);
   }
   for (const auto& [name, value] : added) entries.push_back(std::format("{}={}", name, value));
   return entries;
@@ -48,7 +52,7 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
 
 Process::Process(const Setup& setup) {
   std::vector<std::string> words = setup.arguments;
-  std::vector<std::string> entries = environment_with(setup.environment);
+  std::vector<std::string> entries = environment_of(setup);
   const std::vector<char*> arguments = null_terminated(words);
   const std::vector<char*> environment = null_terminated(entries);
   const pid_t parent = getpid();
@@ -105,10 +109,11 @@ Descriptor::~Descriptor() { close(number_); }
 
 std::string Descriptor::content() const { return read_file(std::format("/proc/self/fd/{}", number_)); }
 
-ProgramOutput capture(const std::vector<std::string>& arguments) {
+ProgramOutput capture(const std::vector<std::string>& arguments, const std::vector<std::string>& cleared) {
   const Descriptor out;
   const Descriptor err;
-  const int status = Process({.arguments = arguments, .out = out.number(), .err = err.number()}).wait();
+  const int status =
+      Process({.arguments = arguments, .out = out.number(), .err = err.number(), .cleared = cleared}).wait();
   return {status, out.content(), err.content()};
 }
 

@@ -21,6 +21,7 @@ class Process {
     std::map<std::string, std::string> environment;  // added to ours
     int out = 2;  // the descriptors that receive its standard output and error
     int err = 2;
+    std::vector<std::string> cleared;  // it gets none of our variables whose names start so
   };
 
   explicit Process(const Setup& setup);
@@ -65,7 +66,8 @@ struct ProgramOutput {
 };
 
 /// Runs a program to its end.
-ProgramOutput capture(const std::vector<std::string>& arguments);
+ProgramOutput capture(const std::vector<std::string>& arguments,
+                      const std::vector<std::string>& cleared = {});
 
 /// Replaces this process with a program. Throws if that fails.
 [[noreturn]] void become(std::vector<std::string> arguments);

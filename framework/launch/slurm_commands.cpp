@@ -1,5 +1,6 @@
 #include "framework/launch/slurm_commands.h"
 
+#include <cstdlib>
 #include <format>
 #include <set>
 #include <sstream>
@@ -14,8 +15,26 @@ namespace {
 
 constexpr const char* status_file = "slurm.status";
 
+/// With these a user narrows what squeue shows and what scancel ends, which would hide live tasks.
+const std::vector<std::string> filter_variables = {"SQUEUE_", "SCANCEL_"};
+
+/// Where the corpus and the encoder are. A cluster may hand a task none of the submitter's variables.
+constexpr const char* path_variables[] = {"HOME",         "XDG_CACHE_HOME",        "HF_HOME",
+                                          "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "KDLAB_CORPUS"};
+
+/// ";CLUSTER", or nothing, from a task's name or a reply of sbatch.
+std::string cluster_part(const std::string& name) {
+  const std::string part = name.substr(std::min(name.find(';'), name.size()));
+  return part.substr(0, part.find('\n'));
+}
+
+std::vector<std::string> on_cluster(std::vector<std::string> command, const std::string& part) {
+  if (!part.empty()) command.insert(command.begin() + 1, "--clusters=" + part.substr(1));
+  return command;
+}
+
 std::string ask_slurm(const std::vector<std::string>& arguments) {
-  ProgramOutput output = capture(arguments);
+  ProgramOutput output = capture(arguments, filter_variables);
   if (output.status == 0) return output.out;
   if (output.status == 127) throw std::runtime_error("--slurm needs Slurm's " + arguments[0] + " in PATH");
   output.err.erase(output.err.find_last_not_of('\n') + 1);
@@ -28,10 +47,15 @@ std::string array_script(std::span<const std::filesystem::path> folders) {
   for (size_t i = 0; i < folders.size(); ++i) {
     cases += std::format("  {}) folder={} ;;\n", i, shell_quoted(absolute(folders[i])));
   }
+  std::string exports;
+  for (const char* name : path_variables) {
+    if (const char* value = std::getenv(name))
+      exports += std::format("export {}={}\n", name, shell_quoted(value));
+  }
   return std::format(R"(#!/bin/sh
 case $SLURM_ARRAY_TASK_ID in
 {}esac
-export HF_HUB_OFFLINE=1
+{}export HF_HUB_OFFLINE=1
 [ -z "$SLURM_CPUS_PER_TASK" ] || export OMP_NUM_THREADS="$SLURM_CPUS_PER_TASK"
 {} run "$folder" >>"$folder/{}" 2>&1 &
 worker=$!
@@ -41,7 +65,7 @@ status=$?
 echo $status >"$folder/{}"
 exit $status
 )",
-                     cases, shell_quoted(worker_path()), worker_log("").string(), status_file);
+                     cases, exports, shell_quoted(worker_path()), worker_log("").string(), status_file);
 }
 
 }  // namespace
@@ -68,15 +92,21 @@ std::vector<std::string> submit_array(const SlurmConfig& config,
   long job = 0;
   if (!(std::istringstream(reply) >> job)) throw std::runtime_error("sbatch gave no job id: " + reply);
   std::vector<std::string> tasks(folders.size());
-  for (size_t i = 0; i < tasks.size(); ++i) tasks[i] = std::format("{}_{}", job, i);
+  for (size_t i = 0; i < tasks.size(); ++i) tasks[i] = std::format("{}_{}{}", job, i, cluster_part(reply));
   return tasks;
 }
 
-std::map<std::string, std::string> task_states() {
-  std::istringstream lines(ask_slurm({"squeue", "--me", "--all", "--name=kdlab", "--array", "--states=all",
-                                      "--noheader", "--format=%i %T"}));
+std::map<std::string, std::string> task_states(const std::vector<std::string>& tasks) {
+  std::set<std::string> clusters{""};
+  for (const std::string& task : tasks) clusters.insert(cluster_part(task));
   std::map<std::string, std::string> states;
-  for (std::string task, state; lines >> task >> state;) states[task] = state;
+  for (const std::string& cluster : clusters) {
+    // With --clusters, squeue starts with a line "CLUSTER: NAME", which reads as a task that nobody asks for.
+    std::istringstream lines(ask_slurm(on_cluster({"squeue", "--me", "--all", "--name=kdlab", "--array",
+                                                   "--states=all", "--noheader", "--format=%i %T"},
+                                                  cluster)));
+    for (std::string task, state; lines >> task >> state;) states[task + cluster] = state;
+  }
   return states;
 }
 
@@ -86,7 +116,11 @@ bool is_alive(const std::string& state) {
   return !ended.contains(state);
 }
 
-void cancel_task(const std::string& task) { capture({"scancel", task}); }  // it may have ended meanwhile
+void cancel_task(const std::string& task) {
+  // It may have ended meanwhile, and its number may since have gone to a job of another name.
+  capture(on_cluster({"scancel", "--name=kdlab", task.substr(0, task.find(';'))}, cluster_part(task)),
+          filter_variables);
+}
 
 std::optional<int> task_status(const std::filesystem::path& folder) {
   int status = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-// sbatch, squeue and scancel. A task is named as Slurm names it: "JOB_INDEX".
+// sbatch, squeue and scancel. A task is named as Slurm names it: "JOB_INDEX", with ";CLUSTER" added
+// if it went to a cluster that was asked for by name.
 
 #include <filesystem>
 #include <map>
@@ -20,8 +21,9 @@ constexpr size_t largest_array = 1000;
 std::vector<std::string> submit_array(const SlurmConfig& config,
                                       std::span<const std::filesystem::path> folders);
 
-/// The state, such as "RUNNING", of each kdlab task of this user that Slurm still remembers.
-std::map<std::string, std::string> task_states();
+/// The state, such as "RUNNING", of each kdlab task of this user that Slurm still remembers: on this
+/// cluster, and on those that the `tasks` are on.
+std::map<std::string, std::string> task_states(const std::vector<std::string>& tasks = {});
 
 /// Whether a task in this state may still write to its folder.
 bool is_alive(const std::string& state);

@@ -22,10 +22,12 @@ class SlurmLauncher final : public Launcher {
   void start(const std::vector<std::filesystem::path>& folders) override {
     for (const auto& folder : folders) {
       const std::string task = exists(task_file(folder)) ? read_file(task_file(folder)) : "";
+      if (!task.empty() && !states_.contains(task)) states_.merge(task_states({task}));
       if (is_alive(states_[task])) {
         std::cerr << "Attached to Slurm task " << task << '\n';
         tasks_[folder] = {task};
       } else {
+        if (!task.empty()) cancel_task(task);
         queue_.push_back(folder);
       }
     }
@@ -66,9 +68,20 @@ class SlurmLauncher final : public Launcher {
   /// An array limits only its own tasks, so a further one gets no more than the free slots.
   void submit() {
     const size_t room = tasks_.empty() ? largest_array : std::max<int>(0, slots() - tasks_.size());
-    const size_t count = std::min({queue_.size(), room, largest_array});
+    const size_t count = std::min({queue_.size(), room, array_size_});
     if (count == 0 || interrupted()) return;
-    const std::vector<std::string> names = submit_array(config_, std::span(queue_).first(count));
+    std::vector<std::string> names;
+    try {
+      names = submit_array(config_, std::span(queue_).first(count));
+    } catch (const std::runtime_error& error) {
+      // A time-out passes, and a limit on submitted jobs lets a smaller array through, or one once ours end.
+      if (count == 1 && tasks_.empty() && ++refusals_ > config_.retries) throw;
+      array_size_ = std::max<size_t>(count / 2, 1);
+      std::cerr << error.what() << "; trying again\n";
+      return;
+    }
+    refusals_ = 0;
+    array_size_ = std::min(2 * array_size_, largest_array);
     for (size_t i = 0; i < count; ++i) {
       write_file(task_file(queue_[i]), names[i]);
       tasks_[queue_[i]] = {names[i]};
@@ -80,7 +93,9 @@ class SlurmLauncher final : public Launcher {
   /// A busy controller fails to answer now and then, which is no reason to give up the tasks.
   bool refresh() {
     try {
-      states_ = task_states();
+      std::vector<std::string> names;
+      for (const auto& [folder, task] : tasks_) names.push_back(task.name);
+      states_ = task_states(names);
       return true;
     } catch (const std::runtime_error& error) {
       if (!interrupted()) std::cerr << error.what() << "; asking again\n";
@@ -104,6 +119,7 @@ class SlurmLauncher final : public Launcher {
       ended_.push_back(worker_outcome(folder, *status, WorkerOutput::logged));
     } else if (retries_[folder]++ < config_.retries) {
       std::cerr << news << "; submitting it again\n";
+      cancel_task(task.name);  // should it only have been hidden
       queue_.push_back(folder);
     } else {
       ended_.push_back({folder, Ending::failed, news});
@@ -125,6 +141,8 @@ class SlurmLauncher final : public Launcher {
   std::vector<std::filesystem::path> queue_;
   std::map<std::filesystem::path, Task> tasks_;
   std::map<std::filesystem::path, int> retries_;
+  size_t array_size_ = largest_array;
+  int refusals_ = 0;  // in a row, of a single task while none of ours was there
   std::vector<WorkerOutcome> ended_;
 };
 

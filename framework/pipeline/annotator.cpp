@@ -1,5 +1,7 @@
 #include "framework/pipeline/annotator.h"
 
+#include "datasets/io/input_error.h"
+
 namespace kdlab {
 
 Annotator::Annotator(const std::vector<ModelFolder>& models, HeadSettings decoding, const Compute& compute)
@@ -14,7 +16,7 @@ void Annotator::annotate(Documents& documents, Task task) {
     model->annotate(documents, {decoding_, task == Task::relations, folder.cache});
     Problems problems;
     for (const Document& document : documents) check_limits(document, problems);
-    problems.throw_if_any();
+    if (!problems.messages.empty()) throw DenseSentence(problems.messages.front());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <ATen/Parallel.h>
 
+#include <algorithm>
 #include <format>
 #include <iostream>
 
@@ -19,16 +20,6 @@ namespace kdlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-void forget_labeller(const fs::path& folder) {
-  const Claim claim(folder, check_interrupt);
-  // The record goes first: without it, training starts anew. Other runs use the old model until it is
-  // replaced.
-  fs::remove(folder / "record.json");
-  for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
-    if (path.filename() != Claim::file_name && path.filename() != "model") fs::remove_all(path);
-  }
-}
 
 /// Trains the labeller unless it is there already, waiting for whoever else is at it.
 ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
@@ -76,7 +67,13 @@ void run_experiment(const fs::path& run_folder) {
   const EncoderConfig recorded{config.encoder.model, request.inputs.encoder_commit};
   const EncoderFiles encoder = needs_encoder(config) ? fetch_encoder(recorded) : EncoderFiles{};
   const fs::path results = fs::weakly_canonical(run_folder / "../..");
-  const std::vector<TrainingJob> jobs = plan_labellers(config, corpus, encoder, compute, results);
+  int generation = request.fresh ? 0 : request.generation;
+  std::vector<TrainingJob> jobs = plan_labellers(config, corpus, encoder, compute, results, generation);
+  if (request.fresh) {
+    while (std::ranges::any_of(jobs, [](const TrainingJob& job) { return fs::exists(job.folder); }))
+      jobs = plan_labellers(config, corpus, encoder, compute, results, ++generation);
+    settle_generation(run_folder, generation);
+  }
 
   RunInfo info{.data_hash = corpus.hash,
                .encoder_commit = encoder.commit,
@@ -84,10 +81,7 @@ void run_experiment(const fs::path& run_folder) {
                .precision = precision_name(compute.training),
                .threads = at::get_num_threads(),
                .sentence_rules = corpus.sentence_rules};
-  for (const TrainingJob& job : jobs) {
-    info.labellers.push_back(job.record.id);
-    if (request.fresh) forget_labeller(job.folder);
-  }
+  for (const TrainingJob& job : jobs) info.labellers.push_back(job.record.id);
   write_run_info(run_folder, info);
 
   std::vector<ModelFolder> models;
@@ -96,11 +90,15 @@ void run_experiment(const fs::path& run_folder) {
 
   const Stopwatch watch;
   Annotator annotator(models, decoding_of(config), compute);
+  std::vector<std::pair<const EvaluationSet*, Documents>> answers;
   for (const EvaluationSet& set : corpus.sets) {
     if (request.develop_only && set.split != "develop") continue;
     announce(set);
-    write_predictions(run_folder, set, annotator.answer(set, request.submission));
+    answers.emplace_back(&set, annotator.answer(set, request.submission));
   }
+  // Only now, so that an interruption leaves an earlier result as it was.
+  for (auto& [set, predicted] : answers) write_predictions(run_folder, *set, std::move(predicted));
+  if (request.develop_only) remove_predictions(run_folder, "testing");
   info.prediction_seconds = watch.seconds();
   info.finished = true;
   write_run_info(run_folder, info);

@@ -1,5 +1,7 @@
 #include "framework/predict/prediction.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <format>
@@ -39,7 +41,11 @@ class FilePredictor {
       if (folder_) check_outputs(input);
       if (fs::is_regular_file(input.path)) all_bytes_ += fs::file_size(input.path);
     }
-    for (const InputFile& input : inputs) predict(input);
+    Documents none;
+    annotate_(none);  // loads the models, whose faults are not those of a file
+    Problems problems;
+    for (const InputFile& input : inputs) problems.attempt([&] { predict(input); });
+    std::ranges::move(problems.messages, std::back_inserter(totals_.failures));
     return totals_;
   }
 
@@ -80,10 +86,11 @@ class FilePredictor {
     const OpenFile opened(piped ? nullptr : std::fopen(input.path.c_str(), "rbe"));
     std::FILE* file = piped ? stdin : opened.get();
     const auto read = [&] {
+      // Unlike fread, this returns what a pipe holds, so that each line is answered as it comes.
       std::string block(block_bytes, 0);
-      if (file) block.resize(std::feof(file) ? 0 : std::fread(block.data(), 1, block.size(), file));
-      if (!file || std::ferror(file))
-        throw InputError(std::format("cannot read {}: {}", name, std::strerror(errno)));
+      const ssize_t size = file ? TEMP_FAILURE_RETRY(::read(fileno(file), block.data(), block.size())) : -1;
+      if (size < 0) throw InputError(std::format("cannot read {}: {}", name, std::strerror(errno)));
+      block.resize(size);
       if (copy_) copy_->append(block);
       done_bytes_ += block.size();
       return block;
@@ -92,7 +99,7 @@ class FilePredictor {
       part.name = fs::path(input.name).replace_extension();
       part.file = input.path;
       Documents batch{std::move(part)};
-      annotate_(batch);
+      annotate(batch);
       write(batch[0], before);
     });
   }
@@ -120,7 +127,7 @@ class FilePredictor {
       Documents batch;
       for (int sentences = 0; sentences < batch_sentences && next != documents.end(); ++next)
         sentences += sentence_count(batch.emplace_back(std::move(*next)));
-      annotate_(batch);
+      annotate(batch);
       done_bytes_ = earlier + bytes * (next - documents.begin()) / documents.size();
       for (const Document& document : batch) {
         if (!copy_ || !input.format->holds_records) {
@@ -131,6 +138,26 @@ class FilePredictor {
         copy_->append(encode_utf8(lines.text));
         write(lines, {std::exchange(copied, copied + std::ssize(lines.text))});
       }
+    }
+  }
+
+  /// Where one sentence is refused, the others are annotated one by one.
+  void annotate(Documents& batch) {
+    const Documents given = batch;
+    try {
+      annotate_(batch);
+    } catch (const DenseSentence&) {
+      annotate_sentences(batch = given, [&](Documents& sentences) {
+        for (Document& sentence : sentences) {
+          try {
+            Documents alone{sentence};
+            annotate_(alone);
+            sentence = std::move(alone[0]);
+          } catch (const DenseSentence& error) {
+            totals_.failures.emplace_back(error.what());
+          }
+        }
+      });
     }
   }
 

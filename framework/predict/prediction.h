@@ -28,8 +28,9 @@ struct PredictionTotals {
   std::int64_t sentences = 0;
   std::int64_t entities = 0;
   std::int64_t relations = 0;
-  std::optional<double> share;  // of the input's bytes; unknown for a pipe
-  Problems notices;             // what the input's readers and the output's writer left out
+  std::optional<double> share;        // of the input's bytes; unknown for a pipe
+  Problems notices;                   // what the input's readers and the output's writer left out
+  std::vector<std::string> failures;  // a message for each file or sentence that was not annotated
 };
 
 /// Adds annotations to the documents, and leaves their texts and sentences as they are.
@@ -37,6 +38,7 @@ using AnnotateBatch = std::function<void(Documents&)>;
 
 /// Annotates the input, calling `progress` after each batch. Offsets refer to each input
 /// file as it is. Throws InputError, before annotating anything, if that would overwrite somebody's files.
+/// A faulty file, or a sentence that is too dense for the model, is left out and the rest is annotated.
 PredictionTotals predict_files(const PredictionJob& job, const AnnotateBatch& annotate, std::ostream& printed,
                                const std::function<void(const PredictionTotals&)>& progress = {});
 

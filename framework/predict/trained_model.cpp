@@ -73,8 +73,9 @@ TrainedModel read_run_model(const fs::path& folder) {
       .decoding = decoding_of(config),
       .symmetric = config.data.symmetric};
   const std::vector<ModelConfig> configs = models_of(config);
-  for (std::size_t i = 0; i < info->labellers.size(); ++i)
-    model.models.push_back({configs.at(i).task, model_of(info->labellers[i])});
+  std::vector<std::string> ids = read_scored_labellers(folder);
+  if (ids.empty()) ids = info->labellers;
+  for (std::size_t i = 0; i < ids.size(); ++i) model.models.push_back({configs.at(i).task, model_of(ids[i])});
   return model;
 }
 
@@ -103,7 +104,8 @@ fs::path find_model_folder(const std::string& reference, const fs::path& results
   return run_folder(results, database.run(reference).id);
 }
 
-void export_model(const TrainedModel& model, const fs::path& folder) {
+void export_model(const TrainedModel& model, const fs::path& folder,
+                  const std::function<void(const fs::path&)>& check) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw InputError(std::format("{} exists already; export to a new or empty folder", folder.string()));
   }
@@ -117,6 +119,7 @@ void export_model(const TrainedModel& model, const fs::path& folder) {
     write_json_file(temporary / model_file, json);
     for (const ModelFolder& one : model.models)
       fs::copy(one.path, temporary / one.task, fs::copy_options::recursive);
+    if (check) check(temporary);
     fs::rename(temporary, target);
   } catch (...) {
     std::error_code ignored;

@@ -6,6 +6,7 @@
 //   relations/   the relation labeller, if the run has one
 
 #include <filesystem>
+#include <functional>
 
 #include "framework/config/models.h"
 
@@ -36,7 +37,9 @@ TrainedModel read_trained_model(const std::filesystem::path& folder);
 /// The folder that a user means: an exported model, or else the run of that id or name in `results`.
 std::filesystem::path find_model_folder(const std::string& reference, const std::filesystem::path& results);
 
-/// Copies the model to a folder that must be new or empty, and that appears whole or not at all.
-void export_model(const TrainedModel& model, const std::filesystem::path& folder);
+/// Copies the model to a folder that must be new or empty, and that appears whole or not at all. `check`
+/// is shown the copy before it appears, and throws to have it removed.
+void export_model(const TrainedModel& model, const std::filesystem::path& folder,
+                  const std::function<void(const std::filesystem::path&)>& check = {});
 
 }  // namespace kdlab

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "framework/config/experiment.h"
 #include "framework/store/labeller_folder.h"
@@ -40,6 +41,9 @@ class Database {
 
   /// Every run's status as last recorded, by id.
   std::unordered_map<std::string, Status> recorded_statuses() const;
+
+  /// The ids of the runs whose labellers have all been trained, and are still there.
+  std::unordered_set<std::string> runs_with_models() const;
 
   /// Every run's value for a key of its config, by id.
   std::unordered_map<std::string, std::string> values_of(const std::string& key) const;

@@ -142,6 +142,19 @@ std::unordered_map<std::string, Status> Database::recorded_statuses() const {
   return statuses;
 }
 
+std::unordered_set<std::string> Database::runs_with_models() const {
+  std::unordered_set<std::string> present, runs, lacking;
+  std::error_code none;
+  for (const auto& entry : std::filesystem::directory_iterator(results_ / "labellers", none))
+    present.insert(entry.path().filename());
+  for (auto query = statement(*sql_, "SELECT run, id, finished FROM labellers"); query.executeStep();) {
+    const bool whole = query.getColumn(2).getInt() != 0 && present.contains(query.getColumn(1).getString());
+    (whole ? runs : lacking).insert(query.getColumn(0).getString());
+  }
+  std::erase_if(runs, [&](const std::string& run) { return lacking.contains(run); });
+  return runs;
+}
+
 std::unordered_map<std::string, std::string> Database::values_of(const std::string& key) const {
   std::unordered_map<std::string, std::string> values;
   auto query =

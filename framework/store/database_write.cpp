@@ -72,13 +72,6 @@ Run Database::record(const std::filesystem::path& run_folder, Status otherwise, 
   std::string reason = message;
   const auto diverged = std::ranges::find(contents.labellers, true, &LabellerRecord::diverged);
   const std::vector<Run> known = find(contents.id);
-  if (!known.empty() && !known[0].scores.empty() && !contents.info.finished && !contents.request.fresh) {
-    // A further pass that was cut short leaves the scores of the finished one.
-    contents.answers = read_predictions(run_folder);
-    std::erase_if(contents.answers, [&](const Predictions& answer) {
-      return std::ranges::count(known[0].scores, answer.set.split, &Score::split) == 0;
-    });
-  }
   if (contents.info.finished) {
     // Every attempt adds to the seconds, so equal seconds mean the same result.
     if (!known.empty() && known[0].status == Status::finished && known[0].seconds == contents.seconds &&
@@ -86,12 +79,14 @@ Run Database::record(const std::filesystem::path& run_folder, Status otherwise, 
       return known[0];
     status = Status::finished;
     reason.clear();
-    contents.answers = read_predictions(run_folder);
   } else if (diverged != contents.labellers.end() && otherwise != Status::running) {
     status = Status::diverged;
     reason = std::format("training of the {} diverged; try a lower {}.learning_rate", diverged->task,
                          diverged->task);
   }
+  // Until a further pass or a fresh one is whole, the scores of the finished one stand.
+  if (contents.info.finished || !read_scored_labellers(run_folder).empty())
+    contents.answers = read_predictions(run_folder);
   std::vector<CountedScore> scores;
   for (const Predictions& answer : contents.answers)
     std::ranges::move(score_predictions(answer), std::back_inserter(scores));

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "datasets/io/input_error.h"
+#include "framework/store/json_file.h"
 #include "framework/store/run_folder.h"
 
 namespace kdlab {
@@ -70,7 +71,12 @@ Ids labellers_in_use(const fs::path& results, const Ids& given_up) {
   for (const std::string& id : folders_in(results / "runs")) {
     const fs::path folder = run_folder(results, id);
     if (given_up.contains(id) && !is_running(folder)) continue;
-    if (const auto info = read_run_info(folder)) used.insert(info->labellers.begin(), info->labellers.end());
+    try {
+      std::ranges::copy(read_run_info(folder).value_or(RunInfo{}).labellers, std::inserter(used, used.end()));
+      std::ranges::copy(read_scored_labellers(folder), std::inserter(used, used.end()));
+    } catch (const DamagedFile&) {
+      for (const LabellerRecord& labeller : Database(results).labellers(id)) used.insert(labeller.id);
+    }
   }
   return used;
 }

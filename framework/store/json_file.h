@@ -17,6 +17,10 @@ namespace kdlab {
 /// Files of every version up to this one are read. A member that a file lacks takes its default.
 inline constexpr int folder_format = 2;
 
+struct DamagedFile : InputError {
+  using InputError::InputError;
+};
+
 inline void write_json_file(const std::filesystem::path& file, nlohmann::json object) {
   object["format"] = folder_format;
   write_file(file, object.dump() + '\n');
@@ -31,7 +35,7 @@ T read_json_file(const std::filesystem::path& file, const char* member = nullptr
       throw InputError(file.string() + " was written by a newer kdlab");
     return (member ? object.at(member) : object).get<T>();
   } catch (const nlohmann::json::exception& error) {
-    throw InputError(std::format("{} is damaged: {}", file.string(), error.what()));
+    throw DamagedFile(std::format("{} is damaged: {}", file.string(), error.what()));
   }
 }
 

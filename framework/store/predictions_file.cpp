@@ -9,6 +9,15 @@
 
 namespace kdlab {
 
+namespace {
+
+std::filesystem::path predictions_file(const std::filesystem::path& run_folder, const std::string& split,
+                                       Task task) {
+  return run_folder / "scores" / std::format("{}-{}.json", split, static_cast<int>(task));
+}
+
+}  // namespace
+
 void to_json(nlohmann::json& json, const Predictions& predictions) {
   const EvaluationSet& set = predictions.set;
   json = {{"split", set.split},
@@ -30,8 +39,13 @@ void from_json(const nlohmann::json& json, Predictions& predictions) {
 void write_predictions(const std::filesystem::path& run_folder, const EvaluationSet& set,
                        Documents predicted) {
   write_submission(submission_folder(run_folder), set, predicted);
-  write_json_file(run_folder / "scores" / std::format("{}-{}.json", set.split, static_cast<int>(set.task)),
+  write_json_file(predictions_file(run_folder, set.split, set.task),
                   predictions_for(set, std::move(predicted)));
+}
+
+void remove_predictions(const std::filesystem::path& run_folder, const std::string& split) {
+  for (const Task task : all_tasks) std::filesystem::remove(predictions_file(run_folder, split, task));
+  std::filesystem::remove_all(submission_folder(run_folder) / split);
 }
 
 std::vector<Predictions> read_predictions(const std::filesystem::path& run_folder) {

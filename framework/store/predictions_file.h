@@ -12,6 +12,9 @@ namespace kdlab {
 void write_predictions(const std::filesystem::path& run_folder, const EvaluationSet& set,
                        Documents predicted);
 
+/// Removes what an earlier pass has written for this split.
+void remove_predictions(const std::filesystem::path& run_folder, const std::string& split);
+
 /// All that the run has written, by split and task.
 std::vector<Predictions> read_predictions(const std::filesystem::path& run_folder);
 

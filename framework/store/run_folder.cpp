@@ -25,7 +25,8 @@ void from_json(const nlohmann::json& json, RunInputs& inputs) {
   inputs = {json.at("data_hash"), json.at("encoder_commit"), json.value("reading", "")};
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRequest, develop_only, submission, fresh, inputs, sweep)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRequest, develop_only, submission, fresh, inputs, sweep,
+                                                generation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunInfo, data_hash, encoder_commit, device, precision,
                                                 threads, labellers, prediction_seconds, finished, machine,
                                                 version, sentence_rules)
@@ -44,7 +45,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InfoFile, info, records, prediction_seconds)
 
 std::optional<InfoFile> read_info_file(const fs::path& folder) {
   if (!fs::exists(folder / "info.json")) return std::nullopt;
-  return read_json_file<InfoFile>(folder / "info.json");
+  try {
+    return read_json_file<InfoFile>(folder / "info.json");
+  } catch (const DamagedFile& error) {
+    throw DamagedFile(
+        std::format("{}. `kdlab run --fresh` makes the run again, and `kdlab runs delete {}` removes it",
+                    error.what(), folder.filename().string()));
+  }
 }
 
 std::vector<LabellerRecord> present_records(const fs::path& folder, const RunInfo& info) {
@@ -118,7 +125,13 @@ fs::path submission_folder(const fs::path& run_folder) { return run_folder / "su
 bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
   check_outside_corpus(run_folder, request.config.data.corpus);
   RunRequest next = request;
-  std::optional<InfoFile> file = read_info_file(run_folder);
+  std::optional<InfoFile> file;
+  try {
+    file = read_info_file(run_folder);
+  } catch (const DamagedFile&) {
+    if (!request.fresh) throw;
+    fs::remove(run_folder / "info.json");
+  }
   if (file && file->info.finished && !request.fresh) {
     RunRequest done = read_run_request(run_folder);
     if (done.config.data != request.config.data) {  // the corpus was moved
@@ -138,17 +151,16 @@ bool prepare_run(const fs::path& run_folder, const RunRequest& request) {
     }
   }
   // An earlier --fresh stands until a worker has acted on it.
-  if (fs::exists(run_folder / "request.json"))
-    next.fresh |= read_json_file<bool>(run_folder / "request.json", "fresh");
+  if (fs::exists(run_folder / "request.json")) {
+    const auto earlier = read_json_file<RunRequest>(run_folder / "request.json");
+    next.fresh |= earlier.fresh;
+    next.generation = earlier.generation;
+  }
   // In this order, a kill at any point leaves no result that passes for the new request's.
   if (file && (file->info.finished || request.fresh)) {
     file->info.finished = false;
     if (request.fresh) file->prediction_seconds = 0;
     write_json_file(run_folder / "info.json", *file);
-  }
-  if (request.fresh && !is_claimed(run_folder / "worker")) {
-    fs::remove_all(run_folder / "scores");
-    fs::remove_all(submission_folder(run_folder));
   }
   write_file(run_folder / "config.toml", to_toml(next.config));
   nlohmann::json json = next;
@@ -176,8 +188,7 @@ std::optional<RunInfo> read_run_info(const fs::path& run_folder) {
 }
 
 void write_run_info(const fs::path& run_folder, const RunInfo& info) {
-  auto request = read_json_file<nlohmann::json>(run_folder / "request.json");
-  const auto asked = request.at("inputs").get<RunInputs>();
+  const auto asked = read_json_file<RunInputs>(run_folder / "request.json", "inputs");
   const auto differs = [](const std::string& wanted, const std::string& found) {
     return !wanted.empty() && wanted != found;
   };
@@ -194,10 +205,20 @@ void write_run_info(const fs::path& run_folder, const RunInfo& info) {
     file.prediction_seconds += info.prediction_seconds;
   }
   write_json_file(run_folder / "info.json", file);
-  if (request.at("fresh")) {
-    request["fresh"] = false;
-    write_json_file(run_folder / "request.json", request);
-  }
+}
+
+void settle_generation(const fs::path& run_folder, int generation) {
+  auto request = read_json_file<nlohmann::json>(run_folder / "request.json");
+  request["fresh"] = false;
+  request["generation"] = generation;
+  write_json_file(run_folder / "request.json", request);
+}
+
+std::vector<std::string> read_scored_labellers(const fs::path& run_folder) {
+  const InfoFile file = read_info_file(run_folder).value_or(InfoFile{});
+  std::vector<std::string> ids(file.records.size());
+  std::ranges::transform(file.records, ids.begin(), &LabellerRecord::id);
+  return ids;
 }
 
 Claim claim_as_worker(const fs::path& run_folder, const std::function<void()>& while_waiting) {

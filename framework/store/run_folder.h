@@ -35,6 +35,8 @@ struct RunRequest {
   RunInputs inputs;
   std::string sweep;  // the name of the sweep whose trial this is
   std::optional<int> trial;
+  // Part of its labellers' ids. `fresh` raises it until they are new, so that no run's weights are replaced.
+  int generation = 0;
 };
 
 /// What a worker has found out. It is written before training starts, and again when the run ends.
@@ -78,8 +80,14 @@ std::string read_run_group(const std::filesystem::path& run_folder);
 std::optional<RunInfo> read_run_info(const std::filesystem::path& run_folder);
 
 /// Adds the machine and kdlab's version. Throws if the data or the encoder is not the one requested.
-/// The request is then no longer `fresh`, so that a requeued worker resumes: forget the labellers first.
 void write_run_info(const std::filesystem::path& run_folder, const RunInfo& info);
+
+/// Answers a `fresh` request, so that a requeued worker resumes this generation's labellers.
+void settle_generation(const std::filesystem::path& run_folder, int generation);
+
+/// The ids of the labellers behind its scores. They stand while a further pass or a fresh one is under way.
+/// Empty until it has finished once.
+std::vector<std::string> read_scored_labellers(const std::filesystem::path& run_folder);
 
 /// What a worker holds while it works, so that its run shows as running also when no kdlab waits for it.
 Claim claim_as_worker(const std::filesystem::path& run_folder,

@@ -16,13 +16,13 @@ std::string json_string(const std::string& text) {
 
 // Formatted directly, since building a tree for each of thousands of runs would take longer than reading
 // them.
-std::string run_json(const Run& run, const std::filesystem::path& results) {
+std::string run_json(const Run& run, const std::filesystem::path& results, bool has_model) {
   std::string line = std::format(
       R"({{"run":"{}","name":{},"group":"{}","seed":{},"sweep":{},"trial":{},"status":"{}","message":{},)"
-      R"("created":"{}","seconds":{},"submission":{},"trained_on_develop":{},"scores":{{)",
+      R"("created":"{}","seconds":{},"submission":{},"has_model":{},"trained_on_develop":{},"scores":{{)",
       run.id, json_string(run.name), run.group, run.seed, run.sweep.empty() ? "null" : json_string(run.sweep),
       run.trial ? std::to_string(*run.trial) : "null", status_name(run.status), json_string(run.message),
-      run.created, run.seconds, json_string(submission_folder(run_folder(results, run.id))),
+      run.created, run.seconds, json_string(submission_folder(run_folder(results, run.id))), has_model,
       run.trained_on_develop);
   std::string_view split;
   for (const Score& score : run.scores) {

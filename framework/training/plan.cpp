@@ -73,7 +73,7 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
 
 std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corpus,
                                         const EncoderFiles& encoder, const Compute& compute,
-                                        const std::filesystem::path& results) {
+                                        const std::filesystem::path& results, int generation) {
   std::vector<TrainingJob> jobs;
   for (const ModelConfig& model : models_of(config)) {
     if (std::ranges::count(corpus.sets, own_task(model.task), &EvaluationSet::task) == 0) continue;
@@ -81,6 +81,7 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
                                    ? EncoderFiles{jobs.back().folder / "model", jobs.back().record.id}
                                    : encoder;
     TrainingJob& job = jobs.emplace_back(plan_labeller(model, config, corpus, start, compute));
+    if (generation > 0) job.record.id += std::format("-{}", generation);
     job.folder = labeller_folder(results, job.record.id);
   }
   return jobs;

@@ -21,6 +21,13 @@ namespace fs = std::filesystem;
 
 constexpr int checkpoint_format = 1;
 
+TensorMap read_checkpoint(const fs::path& file) try {
+  return read_safetensors(file);
+} catch (const InputError& error) {
+  throw InputError(
+      std::format("{}. The checkpoint is damaged; `kdlab run --fresh` trains anew", error.what()));
+}
+
 /// Copies a checkpoint into the tensors of the same names.
 void restore(const TensorMap& stored, const TensorMap& tensors) {
   for (const auto& [name, tensor] : tensors) tensor.copy_(stored.at(name));
@@ -72,7 +79,7 @@ class Training {
     record_.diverged = optimiser_.diverged();
     if (!record_.diverged) {
       if (record_.chosen_step != step_)
-        restore(read_safetensors(best_file(record_.chosen_step)), optimiser_.weights());
+        restore(read_checkpoint(best_file(record_.chosen_step)), optimiser_.weights());
       network_.save(job_.folder / "model");
       record_.finished = true;
     }
@@ -152,7 +159,7 @@ class Training {
   void resume() {
     std::size_t points = 0;
     if (fs::exists(last_file())) {
-      const TensorMap stored = read_safetensors(last_file());
+      const TensorMap stored = read_checkpoint(last_file());
       const auto progress = [&](int index) { return stored.at("place")[index].item<int>(); };
       if (progress(0) > checkpoint_format) throw InputError(last_file().string() + " is from a newer kdlab");
       restore(stored, optimiser_.state());

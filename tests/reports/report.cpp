@@ -196,14 +196,42 @@ TEST_CASE("a report that is written again keeps its link and its permissions") {
   namespace fs = std::filesystem;
   StoredRuns results;
   results.add({"one"});
-  results.folder.write("private.md", "old");
+  results.out({"report", "--out", results.folder / "private.md"});
+  const auto size = fs::file_size(results.folder / "private.md");
   fs::permissions(results.folder / "private.md", fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("private.md", results.folder / "link.md");
-  results.out({"report", "--format", "md", "--out", results.folder / "link.md"});
+  results.out({"report", "--format", "md", "--breakdowns", "--out", results.folder / "link.md"});
   CHECK(fs::is_symlink(results.folder / "link.md"));
-  CHECK(fs::file_size(results.folder / "private.md") > 3);
+  CHECK(fs::file_size(results.folder / "private.md") > size);
   CHECK(fs::status(results.folder / "private.md").permissions() ==
         (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("--out replaces an earlier report, and nothing else") {
+  StoredRuns results;
+  results.add({"one"});
+  results.add({"two"});
+  const std::string out = results.folder / "out";
+  for (const char* format : {"text", "md", "latex", "json"})
+    results.out({"compare", "one", "two", "--format", format, "--out", out});
+  for (const char* format : {"text", "md", "latex", "json", "csv", "html", "md"})
+    results.out({"report", "--resamples", "100", "--format", format, "--out", out});
+  const std::string paper = results.folder.write("paper.md", "# My paper\n" + read_file(out));
+  for (const std::string& file : {paper, (results.folder / "results.sqlite").string()}) {
+    const std::string before = read_file(file);
+    CHECK(results.kdlab({"report", "--out", file}).status == 2);
+    CHECK(read_file(file) == before);
+  }
+}
+
+TEST_CASE("report and compare first record the runs that the database lacks") {
+  StoredRuns results;
+  results.add({"one"});
+  results.add({"two"});
+  for (const auto& command : {std::vector<std::string>{"report"}, {"compare", "one", "two"}}) {
+    std::filesystem::remove(results.folder / "results.sqlite");
+    CHECK_THAT(results.out(command), ContainsSubstring("two"));
+  }
 }
 
 TEST_CASE("a sweep's trials are ranked, with their parameters") {

@@ -32,6 +32,7 @@ inline void act_as_worker(const std::filesystem::path& folder,
   RunInfo info{.data_hash = request.inputs.data_hash,
                .encoder_commit = request.inputs.encoder_commit,
                .labellers = labellers};
+  if (request.fresh) settle_generation(folder, 0);
   write_run_info(folder, info);
   for (const std::string& id : labellers) {
     const auto home = labeller_folder(folder / "../..", id);
@@ -52,6 +53,7 @@ inline void act_as_worker(const std::filesystem::path& folder,
     }
     write_predictions(folder, small_set(split), predicted);
   }
+  if (request.develop_only) remove_predictions(folder, "testing");
   info.prediction_seconds = 1;
   info.finished = true;
   write_run_info(folder, info);

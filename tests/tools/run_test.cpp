@@ -152,6 +152,11 @@ TEST_CASE_METHOD(Study, "run: Ctrl-C saves, and says how to go on") {
   const Run run = Database(results).run("brief");
   CHECK(run.status == Status::interrupted);
   CHECK(exists(labeller_folder(results, Database(results).labellers(run.id).at(0).id) / "last.safetensors"));
+
+  resize_file(labeller_folder(results, Database(results).labellers(run.id).at(0).id) / "last.safetensors",
+              100);
+  CHECK_THAT(kdlab({"run", brief, "--set", "entities.steps=100000"}).err,
+             ContainsSubstring("damaged; `kdlab run --fresh`"));
 }
 
 TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds that it did not reach") {
@@ -163,15 +168,38 @@ TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds t
   REQUIRE(test::eventually([&] { return read_file(dir / "log").find("loss") != std::string::npos; }));
   child.end(SIGINT);
   const std::string first = Database(results).runs().at(0).id;
+  CHECK(Database(results).run(first).score("develop", metric_named("entities")) != nullptr);
   CHECK(test::run_kdlab({"predict", first, "-", "--results", results}, "Asma leve.\n").status == 0);
   REQUIRE_THAT(read_file(dir / "log"), ContainsSubstring("same command again"));
   CHECK_THAT(kdlab({"run", brief, "--develop-only", "--seeds", "2"}).err,
              !ContainsSubstring("has finished before"));
 }
 
+TEST_CASE_METHOD(Study, "run: --fresh leaves another run's weights alone, and export refuses damaged ones") {
+  const auto labeller_of = [&](const Words& words) {
+    const std::string run = json_lines(kdlab(words)).at(0)["run"];
+    return labeller_folder(results, Database(results).labellers(run).at(0).id) / "model/model.safetensors";
+  };
+  const fs::path weights = labeller_of({"run", brief, "--develop-only", "--json"});
+  const auto written = last_write_time(weights);
+  const fs::path others =
+      labeller_of({"run", brief, "--develop-only", "--json", "--fresh", "--set", "name=other"});
+  CHECK((others != weights && last_write_time(weights) == written));
+  CHECK(labeller_of({"run", brief, "--json", "--set", "name=other"}) == others);
+
+  resize_file(weights, file_size(weights) - 1);
+  CHECK(kdlab({"export", "brief", dir / "exports/model"}).status == 2);
+  CHECK(fs::is_empty(dir / "exports"));
+}
+
+TEST_CASE_METHOD(Study, "run: an empty config is refused") {
+  CHECK_THAT(kdlab({"run", dir.write("empty.toml", "# nothing\n"), "--dry-run"}).err,
+             ContainsSubstring("sets no key"));
+}
+
 TEST_CASE_METHOD(Study, "run: asking more of a pruned run keeps its scores") {
   const json before = json_lines(kdlab({"run", brief, "--develop-only", "--json"})).at(0);
-  REQUIRE(kdlab({"runs", "prune"}).status == 0);
+  REQUIRE(kdlab({"runs", "prune", "--all"}).status == 0);
   CHECK_THAT(kdlab({"run", brief}).err, ContainsSubstring("was pruned"));
   CHECK(json_lines(kdlab({"runs", "list", "--json"})).at(0)["scores"] == before["scores"]);
 }
@@ -243,7 +271,10 @@ TEST_CASE_METHOD(Study, "runs: list, show, prune and delete") {
              ContainsSubstring("mean of 2") && ContainsSubstring("0.750") && ContainsSubstring("0.354"));
   CHECK(json_lines(kdlab({"runs", "show", "best", "--json"})).at(0)["labellers"][1]["id"] == "other");
 
-  CHECK(json_lines(kdlab({"runs", "prune", "--keep", "pair", "--json"})).at(0)["labellers"] == 1);
+  CHECK(json_lines(kdlab({"runs", "prune", "--json"})).at(0)["labellers"] == 0);
+  CHECK(json_lines(kdlab({"runs", "prune", "--all", "--keep", "pair", "--json"})).at(0)["labellers"] == 1);
+  const std::vector<json> listed = json_lines(kdlab({"runs", "list", "--json"}));
+  CHECK((listed.at(0)["has_model"] == true && listed.at(2)["has_model"] == false));
   CHECK_THAT(kdlab({"runs", "show", "best"}).out, ContainsSubstring("Pruned") && ContainsSubstring("1.000"));
   CHECK(kdlab({"runs", "delete", "pair"}).status == 2);
   CHECK(kdlab({"runs", "delete", "best", "unknown"}).status == 2);

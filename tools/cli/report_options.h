@@ -12,6 +12,7 @@
 #include "datasets/io/input_error.h"
 #include "metrics/bootstrap.h"
 #include "reports/grid.h"
+#include "reports/recognise.h"
 #include "tools/cli/command.h"
 
 namespace kdlab {
@@ -81,6 +82,9 @@ inline void deliver(const std::string& text, const po::variables_map& values) {
   const auto& file = values["out"].as<std::string>();
   if (file.empty() || (std::filesystem::exists(file) && !std::filesystem::is_regular_file(file)))
     throw InputError("--out needs the name of an ordinary file");
+  if (std::filesystem::exists(file) && !std::filesystem::is_empty(file) && !is_own_report(file))
+    throw InputError(
+        std::format("will not overwrite {}, which is no report of kdlab's; choose another --out", file));
   write_file(file, text);
   std::cerr << "Wrote " << file << '\n';
 }

@@ -1,5 +1,6 @@
 #include "reports/comparison.h"
 #include "tools/cli/report_options.h"
+#include "tools/cli/results.h"
 
 namespace kdlab {
 namespace {
@@ -14,7 +15,7 @@ void declare_compare(Options& options) {
 
 void run_compare(const po::variables_map& values) {
   const std::string format = format_option(values, compare_formats);
-  const Database database(values["results"].as<std::string>());
+  const Database database(updated_results(values));
   const Comparison comparison =
       compare_systems(database, {values["A"].as<std::string>(), values["B"].as<std::string>()},
                       values["corpus"].as<std::string>(), resampling_option(values));

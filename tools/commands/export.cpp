@@ -1,5 +1,9 @@
+#include <format>
 #include <iostream>
 
+#include "datasets/io/input_error.h"
+#include "framework/launch/launcher.h"
+#include "framework/launch/process.h"
 #include "framework/predict/trained_model.h"
 #include "tools/cli/command.h"
 
@@ -10,7 +14,16 @@ void run_export(const po::variables_map& values) {
   const std::string folder = values["dir"].as<std::string>();
   const TrainedModel model = read_trained_model(
       find_model_folder(values["run"].as<std::string>(), values["results"].as<std::string>()));
-  export_model(model, folder);
+  const Interrupts interrupts;  // so that the unfinished copy is removed
+  export_model(model, folder, [&](const std::filesystem::path& copy) {
+    // Predicting loads every model, even for no text.
+    const ProgramOutput loading =
+        capture({worker_path(), "predict", copy, "/dev/null", "--device=cpu", "--precision=fp32"});
+    if (interrupts.count() > 0) throw std::runtime_error("interrupted");
+    if (loading.status != 0)
+      throw InputError(std::format("the model of run {} does not load, so nothing was exported:\n{}",
+                                   model.run, loading.err));
+  });
   std::cerr << "Exported run " << model.run << " to " << folder << '\n';
 }
 

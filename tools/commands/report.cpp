@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include "tools/cli/report_options.h"
+#include "tools/cli/results.h"
 
 namespace kdlab {
 namespace {
@@ -18,7 +19,7 @@ void declare_report(Options& options) {
 
 void run_report(const po::variables_map& values) {
   const std::string format = format_option(values, report_formats);
-  const Database database(values["results"].as<std::string>());
+  const Database database(updated_results(values));
   const Report report =
       make_report(database, {.subjects = values["subjects"].as<std::vector<std::string>>(),
                              .corpus = values["corpus"].as<std::string>(),

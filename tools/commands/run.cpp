@@ -66,10 +66,12 @@ std::vector<Run> carry_out(Database& database, Launcher& launcher, const std::ve
   return runs;
 }
 
-void print_results(const fs::path& results, const std::vector<Run>& runs, bool json) {
+void print_results(const Database& database, const std::vector<Run>& runs, bool json) {
+  const fs::path& results = database.results();
+  const std::unordered_set<std::string> with_models = database.runs_with_models();
   std::vector<std::string> finished;
   for (const Run& run : runs) {
-    if (json) std::cout << run_json(run, absolute(results)) << '\n';
+    if (json) std::cout << run_json(run, absolute(results), with_models.contains(run.id)) << '\n';
     if (run.status == Status::finished) finished.push_back(run.id);
   }
   if (finished.empty()) return;
@@ -107,7 +109,7 @@ void run(const po::variables_map& values) {
     failures += std::format("{}run {} (seed {}) {}: {}", failures.empty() ? "" : "\n", run.id, run.seed,
                             status_name(run.status), run.message);
   }
-  print_results(database.results(), runs, flag("json"));
+  print_results(database, runs, flag("json"));
   if (!failures.empty()) throw std::runtime_error(failures);
 }
 

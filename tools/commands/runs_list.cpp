@@ -121,9 +121,10 @@ std::string shown_name(const Run& run) {
 /// longer than reading them.
 class Listing {
  public:
-  explicit Listing(const std::vector<Group>& groups) : columns_(columns_for(groups)) {
+  Listing(const std::vector<Group>& groups, std::unordered_set<std::string> with_models)
+      : columns_(columns_for(groups)), with_models_(std::move(with_models)) {
     for (const Group& group : groups) name_width_ = std::max(name_width_, shown_name(*group[0]).size());
-    const std::string header = start("Run", "Name", "Seed", "Status", "Created (UTC)", "Seconds");
+    const std::string header = start("Run", "Name", "Seed", "Status", "Model", "Created (UTC)", "Seconds");
     std::string splits(header.size(), ' '), metrics = header;
     for (std::string_view split; const ScoreColumn& column : columns_) {
       if (std::exchange(split, column.split) != column.split) {
@@ -138,21 +139,21 @@ class Listing {
   void print(const Group& group) const {
     for (const Run* run : group) {
       const std::string_view minute = std::string_view(run->created).substr(0, run->created.rfind(':'));
-      print_line(start(run->id, shown_name(*run), run->seed, status_name(run->status), minute,
-                       std::lround(run->seconds)),
+      print_line(start(run->id, shown_name(*run), run->seed, status_name(run->status),
+                       with_models_.contains(run->id) ? "yes" : "no", minute, std::lround(run->seconds)),
                  {run}, 1, &Spread::mean);
     }
     const auto n = std::ranges::count(group, Status::finished, &Run::status);
     if (n < 2) return;
-    print_line(start("", std::format("mean of {}", n), "", "", "", ""), group, n, &Spread::mean);
-    print_line(start("", "deviation", "", "", "", ""), group, n, &Spread::deviation);
+    print_line(start("", std::format("mean of {}", n), "", "", "", "", ""), group, n, &Spread::mean);
+    print_line(start("", "deviation", "", "", "", "", ""), group, n, &Spread::deviation);
   }
 
  private:
   std::string start(std::string_view id, std::string_view name, const auto& seed, std::string_view status,
-                    std::string_view created, const auto& seconds) const {
-    return std::format("{:12}  {:{}}  {:>4}  {:11}  {:16}  {:>7}", id, name, name_width_, seed, status,
-                       created, seconds);
+                    std::string_view model, std::string_view created, const auto& seconds) const {
+    return std::format("{:12}  {:{}}  {:>4}  {:11}  {:5}  {:16}  {:>7}", id, name, name_width_, seed, status,
+                       model, created, seconds);
   }
 
   /// A column stays blank unless `n` runs have its score.
@@ -168,6 +169,7 @@ class Listing {
 
   static constexpr int score_width = 10;
   std::vector<ScoreColumn> columns_;
+  std::unordered_set<std::string> with_models_;
   size_t name_width_ = std::string_view("mean of 100").size();
 };
 
@@ -192,11 +194,13 @@ void run(const po::variables_map& values) {
     std::cerr << "No such runs in " << database.results().string() << '\n';
   } else if (values["json"].as<bool>()) {
     const std::filesystem::path results = absolute(database.results());
+    const std::unordered_set<std::string> with_models = database.runs_with_models();
     for (const Group& group : groups) {
-      for (const Run* run : group) std::cout << run_json(*run, results) << '\n';
+      for (const Run* run : group)
+        std::cout << run_json(*run, results, with_models.contains(run->id)) << '\n';
     }
   } else {
-    const Listing listing(groups);
+    const Listing listing(groups, database.runs_with_models());
     for (const Group& group : groups) listing.print(group);
     if (std::ranges::any_of(groups, [](const Group& group) { return group[0]->trained_on_develop; }))
       std::cout << "Develop scores are left out for what was trained on develop.\n";

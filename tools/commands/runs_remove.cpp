@@ -55,7 +55,9 @@ void run_prune(const po::variables_map& values) {
   std::unordered_set<std::string> kept;
   for (const Run& run : runs_named(database, values["keep"].as<References>())) kept.insert(run.id);
   std::erase_if(runs, [&](const Run& run) {
-    return kept.contains(run.id) || (references.empty() && run.status == Status::interrupted);
+    if (kept.contains(run.id)) return true;
+    if (!references.empty()) return false;
+    return run.status == Status::interrupted || (!run.scores.empty() && !values["all"].as<bool>());
   });
   const bool dry_run = values["dry-run"].as<bool>();
   const Freed freed = prune_runs(database.results(), runs, dry_run);
@@ -71,6 +73,7 @@ void declare_prune(Options& options) {
   auto add = options.named.add_options();
   add("keep", po::value<References>()->multitoken()->default_value({}, "")->value_name("RUN..."),
       "keep the checkpoints of these runs, which predict and export need");
+  add("all", po::bool_switch(), "without names, also free the models of the finished runs");
   add("dry-run", po::bool_switch(), "only say how much would be freed");
   options.results();
   options.json();
@@ -82,8 +85,8 @@ const Registration delete_registration({"runs delete", "RUN... [OPTION]...",
 
 const Registration prune_registration(
     {"runs prune", "[RUN|NAME]... [OPTION]...",
-     "Free the checkpoints of these runs, or of all that have ended; scores stay",
-     "kdlab runs prune --keep smoke", declare_prune, run_prune});
+     "Free the checkpoints of these runs, or of those that ended without a result; scores stay",
+     "kdlab runs prune --all --keep smoke", declare_prune, run_prune});
 
 }  // namespace
 }  // namespace kdlab::runs_remove

@@ -18,7 +18,8 @@ std::vector<Setting> provenance(const Run& run) {
 }
 
 std::string as_json(const Database& database, const Run& run) {
-  auto json = nlohmann::ordered_json::parse(run_json(run, absolute(database.results())));
+  auto json = nlohmann::ordered_json::parse(
+      run_json(run, absolute(database.results()), database.runs_with_models().contains(run.id)));
   for (const Setting& fact : provenance(run)) json[fact.key] = fact.value;
   json["threads"] = run.threads;
   json["labellers"] = nlohmann::json(database.labellers(run.id));

@@ -70,6 +70,10 @@ void run_worker_predict(const po::variables_map& values) {
   for (const std::string& remark : totals.notices.remarks()) std::cerr << remark << '\n';
   std::cerr << std::format("Files: {}, sentences: {}, entities: {}, relations: {}\n", totals.files,
                            totals.sentences, totals.entities, totals.relations);
+  for (const std::string& failure : totals.failures) std::cerr << failure << '\n';
+  if (!totals.failures.empty())
+    throw InputError(
+        std::format("{} of the files or sentences could not be annotated", totals.failures.size()));
 }
 
 const Registration worker_predict_command({

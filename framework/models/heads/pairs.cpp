@@ -19,10 +19,11 @@ std::vector<Mention> mentions_of(const Document& sentence, const Tokens& tokens)
 
 void require_few_entities(const Document& sentence, std::size_t most) {
   if (sentence.entities.size() <= most) return;
-  throw InputError(
-      std::format("the sentence that starts \"{}\" has {} entities, and the limit is {}. If its line holds "
-                  "several sentences, set sentences to \"running\"",
-                  text_of({.spans = {{0, 40}}}, sentence), sentence.entities.size(), most));
+  throw DenseSentence(std::format(
+      "{}:{}: the sentence that starts \"{}\" has {} entities, and the limit is {}. If its line holds "
+      "several sentences, set sentences to \"running\"",
+      sentence.file.empty() ? sentence.name : sentence.file, sentence.line,
+      text_of({.spans = {{0, 40}}}, sentence), sentence.entities.size(), most));
 }
 
 std::vector<std::vector<int>> pair_labels(const Document& gold, const ModelCard& card, int& left_out) {

@@ -17,7 +17,7 @@ std::vector<Mention> mentions_of(const Document& sentence, const Tokens& tokens)
 /// The most entities in a sentence, for a labeller whose encoder works on each pair.
 inline constexpr std::size_t most_encoded_entities = 200;
 
-/// Throws InputError if the sentence has more than `most` entities, since pairs grow with their square.
+/// Throws DenseSentence if the sentence has more than `most` entities, since pairs grow with their square.
 void require_few_entities(const Document& sentence, std::size_t most);
 
 /// Calls visit(head, tail) for each ordered pair of different mentions.

@@ -2,9 +2,11 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <format>
 #include <sstream>
 
 #include "datasets/formats/brat.h"
+#include "datasets/formats/formats.h"
 #include "datasets/io/files.h"
 #include "datasets/io/text.h"
 #include "framework/predict/text_stream.h"
@@ -212,12 +214,24 @@ TEST_CASE("only untouched predictions are overwritten") {
   CHECK_FALSE(std::filesystem::exists(folder / "0.ann"));
 }
 
-TEST_CASE("a file that turns out not to be UTF-8 leaves nothing behind") {
+TEST_CASE("a file that is not UTF-8 and a sentence that is too dense are named, and the rest is annotated") {
   const TempDir folder;
-  const auto input = folder.write("a.txt", std::string(40'000, '\n') + "ni\xF1o");
-  CHECK_THAT(refusal([&] { predict_coughs({input, folder / "out"}); }),
-             ContainsSubstring("a.txt:40001: not UTF-8"));
-  CHECK(std::filesystem::is_empty(folder / "out"));
+  folder.write("in/a.txt", std::string(40'000, '\n') + "ni\xF1o");
+  folder.write("in/b.txt", "tos\ntos tos tos\nla tos\n");
+  std::ostringstream printed;
+  const auto refuse_dense = [](Documents& documents) {
+    mark_coughs(documents);
+    for (const Document& sentence : split_sentences(documents)) {
+      if (sentence.entities.size() > 2)
+        throw DenseSentence(std::format("{}:{}: dense", sentence.file, sentence.line));
+    }
+  };
+  const PredictionTotals totals = predict_files({folder / "in", folder / "out"}, refuse_dense, printed);
+  REQUIRE(totals.failures.size() == 2);
+  CHECK_THAT(totals.failures[0] + totals.failures[1],
+             ContainsSubstring("a.txt:40001: not UTF-8") && ContainsSubstring("b.txt:2: dense"));
+  CHECK(read_file(folder / "out/b.ann") == "T1\tSign 0 3\ttos\nT2\tSign 19 22\ttos\n");
+  CHECK(files_under(folder / "out").size() == 3);  // with annotation.conf, and nothing of a.txt
 }
 
 TEST_CASE("an exported model is read back, and replaces nothing") {

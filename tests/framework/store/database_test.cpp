@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Results, "a run comes back from the database alone") {
   CHECK(test::bare(predictions.set.gold) == test::bare({test::small_set().gold[1]}));
   for (const CountedScore& counted : score_predictions(predictions))
     CHECK(reader.counts(id, "develop", *counted.score.metric) == counted.rows);
-  const auto json = nlohmann::json::parse(run_json(run, path));
+  const auto json = nlohmann::json::parse(run_json(run, path, true));
   CHECK(json["name"] == request.config.name);
   CHECK(json["scores"]["testing"]["scenario1"]["f1"] == 0.5);
 }
@@ -136,7 +136,7 @@ TEST_CASE_METHOD(Results, "an interrupted further pass keeps the scores, and a m
   CHECK(database.record(folder, Status::interrupted).scores.size() == 6);
   request.fresh = true;
   REQUIRE(prepare_run(folder, request));
-  CHECK(database.record(folder, Status::interrupted).scores.empty());
+  CHECK(database.record(folder, Status::interrupted).scores.size() == 6);
 }
 
 TEST_CASE_METHOD(Results, "a worker is needed only for what has not been done") {
@@ -283,6 +283,18 @@ TEST_CASE_METHOD(Results, "deleting keeps the labellers that another run uses, a
       number(
           "SELECT count(*) FROM (SELECT 1 FROM runs UNION SELECT 1 FROM gold UNION SELECT 1 FROM counts)") ==
       0);
+}
+
+TEST_CASE_METHOD(Results, "damage stays with its run, and the message says what to do") {
+  RunRequest damaged = request_named("a");
+  const Run a = store_run(database, damaged, {"shared", "ra"});
+  const Run b = store_run(database, request_named("b"), {"shared", "rb"});
+  write_file(run_folder(path, a.id) / "info.json", "{");
+  CHECK(delete_runs(database, {b}).labellers == 1);
+  CHECK(exists(labeller_folder(path, "shared")));
+  CHECK_THROWS_WITH(store_run(database, damaged), ContainsSubstring("kdlab runs delete " + a.id));
+  damaged.fresh = true;
+  CHECK(store_run(database, damaged).status == Status::finished);
 }
 
 TEST_CASE_METHOD(Results, "pruning frees checkpoints, and the database can still be rebuilt elsewhere") {
