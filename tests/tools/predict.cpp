@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <format>
@@ -104,6 +105,19 @@ TEST_CASE_METHOD(Clinic, "a run's score is that of what predict writes, and of e
   const auto check =
       nlohmann::json::parse(run_kdlab({"data", "check", folder / "clinic.toml", "--json"}).out);
   CHECK(check["splits"]["testing"]["entities_cut"] == 1);
+}
+
+TEST_CASE_METHOD(Clinic, "predict answers each line of a pipe as it comes") {
+  // The second line is written only once the first has been answered.
+  const std::string script = R"(coproc "$0" predict clinic - --sentences lines --results "$1"
+for line in 'Xr. Smith rests.' 'José too.'; do
+  echo "$line" >&"${COPROC[1]}"
+  read -r -t 60 answer <&"${COPROC[0]}" || exit 1
+  echo "$answer"
+done)";
+  const CommandOutput output = run_program({"bash", "-c", script, binary_path("kdlab"), folder / "results"});
+  CHECK(output.status == 0);
+  CHECK(std::ranges::count(output.out, '\n') == 2);
 }
 
 TEST_CASE_METHOD(Clinic,

@@ -129,7 +129,7 @@ TEST_CASE("a fault names its file, its line and what is expected") {
 
 TEST_CASE("faults in overrides and in the chain of files are refused") {
   const TempDir dir;
-  const auto file = dir.write("a.toml", "");
+  const auto file = dir.write("a.toml", "seed = 1");
   CHECK(refusal(file, {"sed=1"}) == "--set: unknown key sed; the nearest is seed");
   CHECK_THAT(refusal(file, {"seed"}), ContainsSubstring("expected KEY=VALUE"));
   CHECK_THAT(refusal(file, {"seed=1\nname='x'"}), ContainsSubstring("--set: seed must be a whole number"));

@@ -5,9 +5,22 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 #include <numeric>
+#include <ostream>
 #include <random>
 
 #include "datasets/io/input_error.h"
+
+// libtorch prints any vector by its elements, and Catch then takes that way.
+namespace kdlab {
+std::ostream& operator<<(std::ostream& out, const Entity& entity) {
+  out << entity.label;
+  for (const Span span : entity.spans) out << ' ' << span.start << '-' << span.end;
+  return out;
+}
+std::ostream& operator<<(std::ostream& out, const Relation& relation) {
+  return out << relation.label << ' ' << relation.head << '>' << relation.tail;
+}
+}  // namespace kdlab
 
 namespace kdlab::test {
 namespace {
