@@ -1,10 +1,5 @@
 #include "framework/config/encoder_family.h"
 
-#include <format>
-#include <vector>
-
-#include "datasets/io/input_error.h"
-
 namespace kdlab {
 namespace {
 
@@ -28,15 +23,15 @@ EncoderFamily bert_family(const std::string& model_type, const std::string& tagg
                     .up = "intermediate.dense",
                     .down = "output.dense",
                     .feed_forward_norm = "output.LayerNorm"},
-          .defaults = {{"layer_norm_eps", 1e-12}, {"type_vocab_size", 2}, {"pad_token_id", 1}},
-          .required = {{"hidden_act", "gelu"}, {"position_embedding_type", "absolute"}}};
+          .defaults = {{"layer_norm_eps", "1e-12"}, {"type_vocab_size", "2"}, {"pad_token_id", "1"}},
+          .required = {{"hidden_act", R"("gelu")"}, {"position_embedding_type", R"("absolute")"}}};
 }
 
 EncoderFamily electra_family() {
   EncoderFamily family =
       bert_family("electra", "ElectraForTokenClassification", "electra.", PositionKind::absolute);
   family.names.embedding_projection = "embeddings_project";
-  family.defaults["embedding_size"] = 128;
+  family.defaults["embedding_size"] = "128";
   return family;
 }
 
@@ -61,8 +56,8 @@ EncoderFamily distilbert_family() {
                         {"num_hidden_layers", "n_layers"},
                         {"num_attention_heads", "n_heads"},
                         {"intermediate_size", "hidden_dim"}},
-          .defaults = {{"layer_norm_eps", 1e-12}},
-          .required = {{"activation", "gelu"}}};
+          .defaults = {{"layer_norm_eps", "1e-12"}},
+          .required = {{"activation", R"("gelu")"}}};
 }
 
 EncoderFamily modernbert_family() {
@@ -87,20 +82,20 @@ EncoderFamily modernbert_family() {
                     .transform = "head.dense",
                     .transform_norm = "head.norm"},
           .spellings = {{"layer_norm_eps", "norm_eps"}},
-          .defaults = {{"norm_eps", 1e-5},
-                       {"local_attention", 128},
-                       {"global_attn_every_n_layers", 3},
-                       {"global_rope_theta", 160'000},
-                       {"local_rope_theta", 10'000}},
-          .required = {{"hidden_activation", "gelu"},
-                       {"classifier_activation", "gelu"},
-                       {"norm_bias", false},
-                       {"attention_bias", false},
-                       {"mlp_bias", false},
-                       {"classifier_bias", false},
-                       {"rope_scaling", nullptr},
-                       {"rope_parameters/full_attention/rope_type", "default"},
-                       {"rope_parameters/sliding_attention/rope_type", "default"}}};
+          .defaults = {{"norm_eps", "1e-5"},
+                       {"local_attention", "128"},
+                       {"global_attn_every_n_layers", "3"},
+                       {"global_rope_theta", "160000"},
+                       {"local_rope_theta", "10000"}},
+          .required = {{"hidden_activation", R"("gelu")"},
+                       {"classifier_activation", R"("gelu")"},
+                       {"norm_bias", "false"},
+                       {"attention_bias", "false"},
+                       {"mlp_bias", "false"},
+                       {"classifier_bias", "false"},
+                       {"rope_scaling", "null"},
+                       {"rope_parameters/full_attention/rope_type", R"("default")"},
+                       {"rope_parameters/sliding_attention/rope_type", R"("default")"}}};
 }
 
 /// DeBERTa-v3 is Transformers' deberta-v2 with the required options.
@@ -111,14 +106,23 @@ EncoderFamily deberta_family() {
   family.names.positions_norm = "encoder.LayerNorm";
   family.names.token_types.clear();
   for (std::string* name : {&family.names.query, &family.names.key, &family.names.value}) *name += "_proj";
-  family.defaults = {{"layer_norm_eps", 1e-7}, {"max_relative_positions", -1},  {"relative_attention", false},
-                     {"share_att_key", false}, {"position_biased_input", true}, {"norm_rel_ebd", "none"},
-                     {"pos_att_type", nullptr}};
-  family.required = {{"hidden_act", "gelu"},           {"relative_attention", true},
-                     {"share_att_key", true},          {"pos_att_type", "p2c|c2p"},
-                     {"position_biased_input", false}, {"norm_rel_ebd", "layer_norm"},
-                     {"type_vocab_size", 0},           {"conv_kernel_size", 0}};
+  family.defaults = {{"layer_norm_eps", "1e-7"},        {"max_relative_positions", "-1"},
+                     {"relative_attention", "false"},   {"share_att_key", "false"},
+                     {"position_biased_input", "true"}, {"norm_rel_ebd", R"("none")"},
+                     {"pos_att_type", "null"}};
+  family.required = {{"hidden_act", R"("gelu")"},        {"relative_attention", "true"},
+                     {"share_att_key", "true"},          {"pos_att_type", R"("p2c|c2p")"},
+                     {"position_biased_input", "false"}, {"norm_rel_ebd", R"("layer_norm")"},
+                     {"type_vocab_size", "0"},           {"conv_kernel_size", "0"}};
   return family;
+}
+
+}  // namespace
+
+std::string EncoderFamily::stored_name(const std::string& name) const {
+  const bool in_head =
+      name.starts_with(names.transform + '.') || name.starts_with(names.transform_norm + '.');
+  return in_head ? name : prefix + name;
 }
 
 const std::vector<EncoderFamily>& encoder_families() {
@@ -133,56 +137,6 @@ const std::vector<EncoderFamily>& encoder_families() {
       modernbert_family(),
       deberta_family()};
   return families;
-}
-
-/// DeBERTa's two kinds of position scores are written in either order, as one string or as a list.
-bool names_both_position_scores(const nlohmann::json& value) {
-  const std::string text = value.dump();
-  return text.find("p2c") != std::string::npos && text.find("c2p") != std::string::npos;
-}
-
-void check_required_options(const EncoderFamily& family, const nlohmann::json& config) {
-  for (const auto& [key, wanted] : family.required.items()) {
-    const nlohmann::json::json_pointer pointer("/" + key);
-    const nlohmann::json found =
-        config.contains(pointer) ? config.at(pointer) : family.defaults.value(key, wanted);
-    if (key == "pos_att_type" ? names_both_position_scores(found) : found == wanted) continue;
-    throw InputError(std::format("{} is {}, and kdlab runs {} only with {}", key, found.dump(),
-                                 family.model_type, wanted.dump()));
-  }
-}
-
-}  // namespace
-
-std::string EncoderFamily::stored_name(const std::string& name) const {
-  const bool in_head =
-      name.starts_with(names.transform + '.') || name.starts_with(names.transform_norm + '.');
-  return in_head ? name : prefix + name;
-}
-
-const EncoderFamily& encoder_family(const nlohmann::json& config) {
-  const auto type = config.find("model_type");
-  if (type == config.end() || !type->is_string()) throw InputError("model_type is missing, or not a string");
-  std::string known;
-  for (const EncoderFamily& family : encoder_families()) {
-    if (family.model_type == type->get<std::string>()) {
-      check_required_options(family, config);
-      return family;
-    }
-    known += (known.empty() ? "" : ", ") + family.model_type;
-  }
-  throw InputError(
-      std::format("the architecture '{}' is not supported; these are: {}", type->get<std::string>(), known));
-}
-
-const EncoderFamily& pretrained_family(const nlohmann::json& config) {
-  const EncoderFamily& family = encoder_family(config);
-  for (const char* key : {"is_decoder", "add_cross_attention"}) {
-    if (config.contains(key) && config.at(key) == true) {
-      throw InputError(std::format("{} is true, and kdlab trains only encoders", key));
-    }
-  }
-  return family;
 }
 
 }  // namespace kdlab

@@ -1,11 +1,10 @@
 #pragma once
 
-// The families of encoders that kdlab runs. Nothing here needs libtorch, so that a model can be refused on
-// its config.json, before its weights are fetched.
+// The families of encoders that kdlab runs.
 
 #include <map>
-#include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 namespace kdlab {
 
@@ -50,19 +49,14 @@ struct EncoderFamily {
   double state_scale = 1;  // about how many times BERT's size the states have between the top layers
   TensorNames names;
   std::map<std::string, std::string> spellings;  // its keys in config.json, where they are not BERT's
-  nlohmann::json defaults;                       // what Transformers takes for keys that are left out
-  nlohmann::json required;                       // the options of which kdlab runs only this value
+  // Keys of config.json, each with a value written in JSON:
+  std::map<std::string, std::string> defaults;  // what Transformers takes for keys that are left out
+  std::map<std::string, std::string> required;  // the options of which kdlab runs only this value
 
   /// A tensor's name in a model with a head. The transform counts as part of the head, so it has no prefix.
   std::string stored_name(const std::string& name) const;
 };
 
-/// The family of a parsed config.json. Another architecture, or an option that kdlab lacks, is an InputError
-/// that names it.
-const EncoderFamily& encoder_family(const nlohmann::json& config);
-
-/// The same, for a model that training is to start from: a decoder is refused too. One that kdlab has trained
-/// has been an encoder since, whatever its config.json says.
-const EncoderFamily& pretrained_family(const nlohmann::json& config);
+const std::vector<EncoderFamily>& encoder_families();
 
 }  // namespace kdlab

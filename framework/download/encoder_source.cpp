@@ -10,7 +10,7 @@
 #include "datasets/io/file_hash.h"
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
-#include "framework/config/encoder_family.h"
+#include "framework/config/encoder_options.h"
 #include "framework/download/hub.h"
 #include "framework/download/sources.h"
 #include "framework/tokenize/files.h"

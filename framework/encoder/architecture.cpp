@@ -1,9 +1,11 @@
 #include "framework/encoder/architecture.h"
 
 #include <format>
+#include <nlohmann/json.hpp>
 
 #include "datasets/io/files.h"
 #include "datasets/io/input_error.h"
+#include "framework/config/encoder_options.h"
 
 namespace kdlab {
 namespace {
@@ -12,7 +14,7 @@ namespace {
 class EncoderSettings {
  public:
   EncoderSettings(const nlohmann::json& config, const EncoderFamily& family)
-      : values_(family.defaults), spellings_(family.spellings) {
+      : values_(default_config(family)), spellings_(family.spellings) {
     values_.merge_patch(config);
   }
 

@@ -21,10 +21,6 @@ Precision precision_named(const std::string& name, Precision automatic) {
 
 }  // namespace
 
-Tensor Compute::indices(const std::vector<int>& values) const {
-  return at::tensor(values).to(device, at::kLong, /*non_blocking=*/true);
-}
-
 Compute set_up_compute(const ComputeConfig& config) {
   at::set_num_threads(config.threads > 0 ? config.threads : omp_get_max_threads());
   // Otherwise every large tensor is mapped afresh, and a step spends its time on page faults.
@@ -42,7 +38,7 @@ Compute set_up_compute(const ComputeConfig& config) {
   // The hook asks for compute capability 8, from which on GPUs have bf16.
   const bool bf16 =
       gpu ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8() : cpu_has_bf16();
-  Compute compute{.device = gpu ? at::kCUDA : at::kCPU, .kernels = gpu ? &plain_kernels() : &tuned_kernels()};
+  Compute compute{.device = gpu ? at::kCUDA : at::kCPU, .kernels = gpu ? &gpu_kernels() : &tuned_kernels()};
   compute.training = precision_named(config.precision, bf16 ? Precision::bf16 : Precision::fp32);
   compute.prediction = precision_named(config.prediction, compute.training);
   if (gpu && !bf16 && (compute.training == Precision::bf16 || compute.prediction == Precision::bf16)) {
@@ -55,10 +51,6 @@ Compute set_up_compute(const ComputeConfig& config) {
 
 std::string precision_name(Precision precision) {
   return std::array{"fp32", "bf16", "int8"}.at(static_cast<int>(precision));
-}
-
-at::ScalarType row_type(Precision precision) {
-  return precision == Precision::fp32 ? at::kFloat : at::kBFloat16;
 }
 
 }  // namespace kdlab

@@ -7,6 +7,7 @@ namespace kdlab {
 WordEmbeddings::WordEmbeddings(const Tensor& table, const Compute& compute)
     : compute_(compute),
       table_(table),
+      device_table_(table.to(compute.device)),
       open_{.name = "embeddings.open_words", .value = table.narrow(0, 0, 0).to(compute.device)},
       slots_(table.size(0), -1) {}
 
@@ -30,11 +31,10 @@ Tensor WordEmbeddings::operator()(const std::vector<int>& ids) const {
     open_positions.push_back(position);
     open_slots.push_back(slot);
   }
-  Tensor rows =
-      table_.index_select(0, at::tensor(in_table)).to(compute_.device, at::kFloat, /*non_blocking=*/true);
-  if (open_slots.empty()) return rows;
-  return rows.index_copy_(0, compute_.indices(open_positions),
-                          open_.working.index_select(0, compute_.indices(open_slots)));
+  if (open_slots.empty()) return compute_.pick(device_table_, in_table);
+  Tensor open_rows = compute_.pick(open_.working, open_slots);
+  if (open_slots.size() == ids.size()) return open_rows;
+  return compute_.pick(device_table_, in_table).index_copy_(0, compute_.indices(open_positions), open_rows);
 }
 
 Tensor WordEmbeddings::table() const {

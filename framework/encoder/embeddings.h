@@ -5,7 +5,7 @@
 namespace kdlab {
 
 /// Word embeddings. Training meets a small share of the vocabulary, so only those rows become a Parameter;
-/// the table itself stays on the host, and on disk until a row is read.
+/// on a CPU, the table itself stays on disk until a row is read. A GPU gets a copy of it.
 class WordEmbeddings {
  public:
   WordEmbeddings(const Tensor& table, const Compute& compute);
@@ -25,6 +25,7 @@ class WordEmbeddings {
  private:
   Compute compute_;
   Tensor table_;
+  Tensor device_table_;
   Parameter open_;
   std::vector<int> open_ids_;
   std::vector<int> slots_;  // each id's row in open_, or -1

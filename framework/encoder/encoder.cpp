@@ -32,11 +32,8 @@ Tensor Encoder::embed(const Batch& batch) const {
       architecture_.position_kind == PositionKind::rotary) {
     rows = normalize(words_(batch.ids), embedding_norm_);
   } else {
-    std::vector<int> positions;
-    for (int s = 0; s < batch.packing.sequences(); ++s) {
-      for (int i = 0; i < batch.packing.length(s); ++i) positions.push_back(architecture_.first_position + i);
-    }
-    Tensor offsets = positions_.weight.working.index_select(0, compute_.indices(positions));
+    Tensor offsets =
+        compute_.pick(positions_.weight.working, batch.packing.positions(architecture_.first_position));
     if (token_types_.present()) offsets = offsets + token_types_.weight.working[0];
     rows = add_norm(words_(batch.ids), offsets, embedding_norm_, 0);
   }
@@ -58,8 +55,10 @@ Encoder::Pass Encoder::start_pass(const Packing& packing, bool ordered) const {
 }
 
 Tensor Encoder::attend(const Layer& layer, Tensor rows, const Pass& pass) const {
-  AttentionOptions options{
-      .heads = architecture_.heads, .dropout = dropout_, .distance_rows = pass.distance_rows};
+  AttentionOptions options{.heads = architecture_.heads,
+                           .dropout = dropout_,
+                           .distance_rows = pass.distance_rows,
+                           .cache = pass.cache};
   if (pass.ordered) {
     options.window = layer.window;
     options.rotation = layer.rotation;
@@ -82,8 +81,8 @@ Tensor Encoder::apply(const Layer& layer, Tensor states, const Pass& pass, const
   };
   Tensor attended = attend(layer, input(layer.attention_norm), pass);
   if (wanted.defined()) {
-    states = states.index_select(0, wanted);
-    attended = attended.index_select(0, wanted);
+    states = pick_rows(states, wanted);
+    attended = pick_rows(attended, wanted);
   }
   add(dense(attended, layer.attention_output), layer.attention_norm);
   const auto activate = architecture_.gated ? compute_.kernels->gated_gelu : compute_.kernels->gelu;

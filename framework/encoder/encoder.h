@@ -62,6 +62,7 @@ class Encoder {
     bool ordered = true;
     Tensor distances;  // with relative positions: [rows, width], the embeddings of those that can occur
     std::vector<int64_t> distance_rows;
+    std::shared_ptr<AttentionCache> cache = std::make_shared<AttentionCache>();
   };
 
   Module load(const TensorMap& weights, const std::string& name) const;
@@ -70,6 +71,8 @@ class Encoder {
   /// last.
   std::vector<Module*> modules(int layers, bool with_output);
   std::vector<Module*> dense_modules();
+  /// What training and prediction both need: all but the matrices of the dense layers.
+  void prepare(Precision precision, double dropout);
 
   Tensor dense(const Tensor& rows, const Module& module) const;
   Tensor normalize(const Tensor& rows, const Module& norm) const;

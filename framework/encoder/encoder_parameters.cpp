@@ -69,7 +69,8 @@ Encoder::Module Encoder::load(const TensorMap& weights, const std::string& name)
   };
   Module module{parameter(name + ".weight"), parameter(name + ".bias")};
   if (module.present() && !architecture_.biases) {
-    module.bias.working = at::zeros({module.weight.value.size(0)}, module.weight.value.options());
+    module.bias.value = module.bias.working =
+        at::zeros({module.weight.value.size(0)}, module.weight.value.options());
   }
   return module;
 }
@@ -109,10 +110,23 @@ void Encoder::freeze_below(int layers) {
     module->weight.trained = module->bias.trained = false;
 }
 
-void Encoder::prepare_training(double dropout) {
+void Encoder::prepare(Precision precision, double dropout) {
   dropout_ = dropout;
-  row_type_ = row_type(compute_.training);
+  row_type_ = row_type(precision);
   for (Parameter* parameter : parameters()) make_working(*parameter);
+  if (!compute_.kernels->rounds_vectors) return;
+  for (Module* module : dense_modules()) make_working(module->bias, row_type_);
+  if (architecture_.pre_norm) return;  // its norms work in fp32
+  for (Layer& layer : layers_) {
+    for (Module* norm : {&layer.attention_norm, &layer.feed_forward_norm}) {
+      make_working(norm->weight, row_type_);
+      make_working(norm->bias, row_type_);
+    }
+  }
+}
+
+void Encoder::prepare_training(double dropout) {
+  prepare(compute_.training, dropout);
   for (Module* module : dense_modules()) {
     module->packed.reset();
     make_working(module->weight, row_type_);
@@ -120,9 +134,7 @@ void Encoder::prepare_training(double dropout) {
 }
 
 void Encoder::prepare_prediction(Precision precision) {
-  dropout_ = 0;
-  row_type_ = row_type(precision);
-  for (Parameter* parameter : parameters()) make_working(*parameter);
+  prepare(precision, /*dropout=*/0);
   for (Module* module : dense_modules())
     module->packed = compute_.kernels->pack(module->weight.value, precision);
 }

@@ -3,7 +3,9 @@
 #include <ATen/core/Tensor.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,7 @@ struct Parameter {
   Tensor working;  // what operations read and gradients flow to: a bf16 copy, or the memory of `value` itself
   bool pretrained = true;
   bool trained = true;
+  double rate_factor = 1;  // the optimiser multiplies its learning rate by this
 };
 
 /// A matrix laid out for prediction by the Kernels that will multiply with it.
@@ -41,7 +44,18 @@ struct Packing {
     for (int s = 0; s < sequences(); ++s) most = std::max(most, length(s));
     return most;
   }
+  /// Each row's position in its sequence, counted from `first`.
+  std::vector<int> positions(int first = 0) const {
+    std::vector<int> all;
+    for (int s = 0; s < sequences(); ++s) {
+      for (int i = 0; i < length(s); ++i) all.push_back(first + i);
+    }
+    return all;
+  }
 };
+
+/// The indices and masks that attention derives from a Packing and puts on the device, by name.
+using AttentionCache = std::map<std::string, Tensor>;
 
 struct AttentionOptions {
   int heads = 1;
@@ -55,6 +69,15 @@ struct AttentionOptions {
   /// falls. The distance is the query's position less the key's, and the score is (query . key + query .
   /// distance's key + distance's query . key) / sqrt(3 * size).
   std::vector<int64_t> distance_rows;
+  /// Calls with the same packing and distances may share one, so that only a batch's first layer fills it.
+  std::shared_ptr<AttentionCache> cache = std::make_shared<AttentionCache>();
+};
+
+/// A parameter with AdamW's two moments.
+struct AdamSlot {
+  Parameter* parameter = nullptr;
+  Tensor mean;
+  Tensor square;
 };
 
 struct AdamStep {
@@ -82,13 +105,20 @@ struct Kernels {
                      double epsilon, double dropout);
   /// The Euclidean norm of all the tensors' elements, as an fp32 scalar.
   Tensor (*norm)(const std::vector<Tensor>& tensors);
-  /// One AdamW update of a parameter and its two moments, from its gradient times the scalar `scale`.
-  void (*adamw)(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& scale,
-                const AdamStep& step);
+  /// One AdamW update of each parameter and its moments, from its gradient times the scalar `scale`. The
+  /// working copies are all of one type. The gradients may be overwritten.
+  void (*adamw)(std::span<const AdamSlot> slots, const Tensor& scale, const AdamStep& step);
+  /// Whether linear and add_norm round their vectors to the rows' type. They then take them in that type too,
+  /// which saves a cast.
+  bool rounds_vectors = false;
 };
 
-/// Written with ordinary libtorch operations: the CUDA path, and the reference for the tuned ones.
+/// Written with ordinary libtorch operations: the reference for the others.
 const Kernels& plain_kernels();
+
+/// For a GPU: libtorch's fused operations, which take few launches. They run on the CPU too, for tests. The
+/// first call restricts libtorch to deterministic algorithms.
+const Kernels& gpu_kernels();
 
 /// For the CPU, on oneDNN and Highway.
 const Kernels& tuned_kernels();

@@ -45,16 +45,18 @@ Tensor norm(const std::vector<Tensor>& tensors) {
   return at::stack(at::_foreach_norm(tensors, 2, at::kFloat)).norm();
 }
 
-void adamw(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& scale, const AdamStep& step) {
+void adamw(std::span<const AdamSlot> slots, const Tensor& scale, const AdamStep& step) {
   const c10::NoGradGuard no_grad;
-  const Tensor gradient = parameter.working.grad().to(at::kFloat) * scale;
-  mean.lerp_(gradient, 1 - step.beta1);
-  square.mul_(step.beta2).addcmul_(gradient, gradient, 1 - step.beta2);
-  const Tensor spread =
-      square.sqrt().div_(std::sqrt(1 - std::pow(step.beta2, step.number))).add_(step.epsilon);
-  if (step.weight_decay > 0) parameter.value.mul_(1 - step.rate * step.weight_decay);
-  parameter.value.addcdiv_(mean, spread, -step.rate / (1 - std::pow(step.beta1, step.number)));
-  if (!parameter.working.is_alias_of(parameter.value)) parameter.working.copy_(parameter.value);
+  for (const auto& [parameter, mean, square] : slots) {
+    const Tensor gradient = parameter->working.grad().to(at::kFloat) * scale;
+    mean.lerp_(gradient, 1 - step.beta1);
+    square.mul_(step.beta2).addcmul_(gradient, gradient, 1 - step.beta2);
+    const Tensor spread =
+        square.sqrt().div_(std::sqrt(1 - std::pow(step.beta2, step.number))).add_(step.epsilon);
+    if (step.weight_decay > 0) parameter->value.mul_(1 - step.rate * step.weight_decay);
+    parameter->value.addcdiv_(mean, spread, -step.rate / (1 - std::pow(step.beta1, step.number)));
+    if (!parameter->working.is_alias_of(parameter->value)) parameter->working.copy_(parameter->value);
+  }
 }
 
 }  // namespace

@@ -199,13 +199,14 @@ Tensor norm(const std::vector<Tensor>& tensors) {
   return at::scalar_tensor(std::sqrt(total));
 }
 
-void adamw(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& scale, const AdamStep& step) {
+void update(const AdamSlot& slot, const Tensor& scale, const AdamStep& step) {
+  const Parameter& parameter = *slot.parameter;
   const Tensor& gradient = parameter.working.grad();
   const double correction = std::sqrt(1 - std::pow(step.beta2, step.number));
   const simd::Adam adam{
       .value = parameter.value.data_ptr<float>(),
-      .mean = mean.data_ptr<float>(),
-      .square = square.data_ptr<float>(),
+      .mean = slot.mean.data_ptr<float>(),
+      .square = slot.square.data_ptr<float>(),
       .gradient = gradient.data_ptr(),
       .working = parameter.working.data_ptr(),
       .scale = scale.item<float>(),
@@ -216,6 +217,10 @@ void adamw(Parameter& parameter, Tensor& mean, Tensor& square, const Tensor& sca
       .rate = static_cast<float>(step.rate * correction / (1 - std::pow(step.beta1, step.number)))};
   each_block(gradient,
              [&, &loops = loops_for(gradient)](int64_t, simd::Rows rows) { loops.adamw(rows, adam); });
+}
+
+void adamw(std::span<const AdamSlot> slots, const Tensor& scale, const AdamStep& step) {
+  for (const AdamSlot& slot : slots) update(slot, scale, step);
 }
 
 }  // namespace

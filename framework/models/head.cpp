@@ -1,18 +1,11 @@
 #include "framework/models/head.h"
 
-#include <ATen/ATen.h>
-
 #include <algorithm>
 
 namespace kdlab {
 
 Tensor Head::loss(const Encoded& batch, const TrainingConfig& config) const {
-  std::vector<int> targets;
-  for (const Example* example : batch.examples)
-    targets.insert(targets.end(), example->labels.begin(), example->labels.end());
-  constexpr int no_label = -1;
-  return at::cross_entropy_loss(logits(batch), batch.compute.indices(targets), {}, at::Reduction::Mean,
-                                no_label, config.label_smoothing);
+  return cross_entropy(logits(batch), batch, config.label_smoothing);
 }
 
 Example every_word(const Tokens& tokens) {

@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "framework/encoder/encoder.h"
-#include "framework/models/example.h"
+#include "framework/models/encoded.h"
 #include "framework/models/model.h"
 #include "framework/models/model_card.h"
 
@@ -25,20 +24,6 @@ struct Tokens {
 struct Marker {
   std::string name;
   std::string starts_as;
-};
-
-/// A batch of examples after the encoder.
-struct Encoded {
-  const std::vector<const Example*>& examples;
-  Tensor states;      // [output positions of all examples, width], in fp32
-  Tensor cls_states;  // [examples, width], for a head that runs top layers itself
-  const Encoder& encoder;
-  const Compute& compute;
-  double dropout = 0;
-
-  Tensor pick(const Tensor& rows, const std::vector<int>& which) const {
-    return rows.index_select(0, compute.indices(which));
-  }
 };
 
 /// Hands out the probabilities of the labels, for one output of the head after another.

@@ -2,6 +2,9 @@
 
 #include <ATen/ATen.h>
 
+#include <map>
+#include <tuple>
+
 namespace kdlab {
 
 Optimiser::Optimiser(const std::vector<Parameter*>& parameters, TrainingConfig config, const Compute& compute)
@@ -14,7 +17,7 @@ Optimiser::Optimiser(const std::vector<Parameter*>& parameters, TrainingConfig c
 void Optimiser::step(const Tensor& loss, int number, double rate_share) {
   loss.backward();
   std::vector<Tensor> gradients;
-  for (const Slot& slot : slots_) {
+  for (const AdamSlot& slot : slots_) {
     Tensor& gradient = slot.parameter->working.mutable_grad();
     if (!gradient.defined()) gradient = at::zeros_like(slot.parameter->working);
     gradients.push_back(gradient);
@@ -24,16 +27,28 @@ void Optimiser::step(const Tensor& loss, int number, double rate_share) {
   const bool skip = compute_.device.is_cpu() && diverged();
   const Tensor scale =
       config_.clip_norm > 0 ? (config_.clip_norm / (norm + 1e-6)).clamp_max(1) : at::ones_like(norm);
-  for (auto& [parameter, mean, square] : slots_) {
-    const AdamStep step{
-        .rate = config_.learning_rate * rate_share * (parameter->pretrained ? 1 : config_.head_rate_factor),
-        .beta1 = config_.beta1,
-        .beta2 = config_.beta2,
-        .epsilon = config_.epsilon,
-        .weight_decay = parameter->value.dim() > 1 ? config_.weight_decay : 0,
-        .number = number};
-    if (!skip) compute_.kernels->adamw(*parameter, mean, square, scale, step);
-    parameter->working.mutable_grad().reset();
+  if (!skip) update(scale, number, rate_share);
+  for (const AdamSlot& slot : slots_) slot.parameter->working.mutable_grad().reset();
+}
+
+void Optimiser::update(const Tensor& scale, int number, double rate_share) const {
+  // The parameters of one rate, weight decay and type are updated together: on a GPU, in a few launches.
+  std::map<std::tuple<double, double, at::ScalarType>, std::vector<AdamSlot>> groups;
+  for (const AdamSlot& slot : slots_) {
+    const Parameter& parameter = *slot.parameter;
+    const double factor = (parameter.pretrained ? 1 : config_.head_rate_factor) * parameter.rate_factor;
+    const double decay = parameter.value.dim() > 1 ? config_.weight_decay : 0;
+    groups[{factor, decay, parameter.working.scalar_type()}].push_back(slot);
+  }
+  for (const auto& [key, slots] : groups) {
+    const auto& [factor, decay, type] = key;
+    compute_.kernels->adamw(slots, scale,
+                            {.rate = config_.learning_rate * rate_share * factor,
+                             .beta1 = config_.beta1,
+                             .beta2 = config_.beta2,
+                             .epsilon = config_.epsilon,
+                             .weight_decay = decay,
+                             .number = number});
   }
 }
 
@@ -41,13 +56,13 @@ bool Optimiser::diverged() const { return !finite_.item<bool>(); }
 
 TensorMap Optimiser::weights() const {
   TensorMap tensors;
-  for (const Slot& slot : slots_) tensors[slot.parameter->name] = slot.parameter->value;
+  for (const AdamSlot& slot : slots_) tensors[slot.parameter->name] = slot.parameter->value;
   return tensors;
 }
 
 TensorMap Optimiser::state() const {
   TensorMap tensors = weights();
-  for (const Slot& slot : slots_) {
+  for (const AdamSlot& slot : slots_) {
     tensors["mean." + slot.parameter->name] = slot.mean;
     tensors["square." + slot.parameter->name] = slot.square;
   }

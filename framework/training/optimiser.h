@@ -23,15 +23,11 @@ class Optimiser {
   TensorMap state() const;
 
  private:
-  struct Slot {
-    Parameter* parameter;
-    Tensor mean;
-    Tensor square;
-  };
+  void update(const Tensor& scale, int number, double rate_share) const;
 
   TrainingConfig config_;
   Compute compute_;
-  std::vector<Slot> slots_;
+  std::vector<AdamSlot> slots_;
   Tensor finite_;
 };
 

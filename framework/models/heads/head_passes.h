@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/models/head.h"
+#include "framework/models/encoded.h"
 #include "framework/models/heads/pair_index.h"
 
 namespace kdlab {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "framework/models/head.h"
+#include "framework/models/heads/tag_layer.h"
 
 namespace kdlab {
 
@@ -11,13 +12,12 @@ class TokenClassifier : public Head {
   TokenClassifier(const ModelCard& card, int width);
 
   const std::vector<std::string>& labels() const override { return labels_; }
-  std::vector<Parameter*> parameters() override { return {&weight_, &bias_}; }
-  Tensor logits(const Encoded& batch) const override;
+  std::vector<Parameter*> parameters() override { return layer_.parameters(); }
+  Tensor logits(const Encoded& batch) const override { return layer_.logits(batch); }
 
  private:
   std::vector<std::string> labels_;
-  Parameter weight_;  // [labels, width]
-  Parameter bias_;
+  TagLayer layer_;
 };
 
 }  // namespace kdlab

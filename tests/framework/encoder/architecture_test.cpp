@@ -2,6 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "datasets/io/files.h"
+#include "framework/config/encoder_options.h"
 #include "tests/framework/encoder/small_encoders.h"
 #include "tests/support/refusal.h"
 

@@ -58,7 +58,7 @@ TEST_CASE("training in bf16 stays near fp32, with dropout too") {
   const bool tuned = GENERATE(true, false);
   const double dropout = GENERATE(0.0, 0.2);
   CAPTURE(folder, tuned, dropout);
-  const Kernels* kernels = tuned ? &tuned_kernels() : &plain_kernels();
+  const Kernels* kernels = tuned ? &tuned_kernels() : &gpu_kernels();
   const auto exact = states_and_gradients(folder, {.kernels = kernels}, dropout);
   const auto rounded =
       states_and_gradients(folder, {.kernels = kernels, .training = Precision::bf16}, dropout);

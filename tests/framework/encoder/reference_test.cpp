@@ -93,8 +93,9 @@ std::vector<double> train_classifier(Encoder& encoder, const Compute& compute,
   Parameter bias{.value = at::zeros({labels})};
   std::vector<Parameter*> parameters = encoder.parameters();
   for (Parameter* added : {&weight, &bias}) make_working(*parameters.emplace_back(added));
-  std::map<Parameter*, std::pair<Tensor, Tensor>> moments;
-  for (Parameter* p : parameters) moments[p] = {at::zeros_like(p->value), at::zeros_like(p->value)};
+  std::vector<AdamSlot> slots;
+  slots.reserve(parameters.size());
+  for (Parameter* p : parameters) slots.push_back({p, at::zeros_like(p->value), at::zeros_like(p->value)});
 
   std::vector<double> losses;
   for (int step = 0, steps = std::ssize(recorded["losses"]); step < steps; ++step) {
@@ -107,11 +108,8 @@ std::vector<double> train_classifier(Encoder& encoder, const Compute& compute,
     std::ranges::transform(parameters, gradients.begin(), [](Parameter* p) { return p->working.grad(); });
     const Tensor clipping = (1 / (compute.kernels->norm(gradients) + 1e-6)).clamp_max(1);
     const double rate = recorded["rate"].get<double>() * (steps - step) / steps;
-    for (auto& [parameter, moment] : moments) {
-      compute.kernels->adamw(*parameter, moment.first, moment.second, clipping,
-                             {rate, 0.9, 0.999, 1e-8, 0, step + 1});
-      parameter->working.mutable_grad().reset();
-    }
+    compute.kernels->adamw(slots, clipping, {rate, 0.9, 0.999, 1e-8, 0, step + 1});
+    for (Parameter* parameter : parameters) parameter->working.mutable_grad().reset();
   }
   return losses;
 }
@@ -119,7 +117,7 @@ std::vector<double> train_classifier(Encoder& encoder, const Compute& compute,
 TEST_CASE("in fp32 without dropout, each family follows Transformers' loss curve") {
   const std::string model = GENERATE(from_range(encoders_to_check()));
   const bool tuned = GENERATE(true, false);
-  const Compute compute{.kernels = tuned ? &tuned_kernels() : &plain_kernels()};
+  const Compute compute{.kernels = tuned ? &tuned_kernels() : &gpu_kernels()};
   Encoder encoder = load_encoder(folder_of_encoder(model), compute);
   const nlohmann::json reference = read_reference("losses", model);
   const Tensor found = at::tensor(train_classifier(encoder, compute, reference));

@@ -197,15 +197,15 @@ TEST_CASE("the gradient norm and AdamW match the plain ones") {
   const auto train = [&](const Kernels& kernels) {
     Parameter parameter{.value = start.clone()};
     parameter.working = parameter.value.to(type).detach();
-    Tensor mean = at::zeros_like(start);
-    Tensor square = at::zeros_like(start);
+    const std::vector<AdamSlot> slots{{&parameter, at::zeros_like(start), at::zeros_like(start)}};
     for (int step = 0; step < 3; ++step) {
-      parameter.working.mutable_grad() = gradients[step];
+      parameter.working.mutable_grad() = gradients[step].clone();
       const Tensor norm = kernels.norm({gradients[step], start[0]});
-      kernels.adamw(parameter, mean, square, 1 / norm, {0.1, 0.9, 0.99, 1e-2, 0.2, step + 1});
+      kernels.adamw(slots, 1 / norm, {0.1, 0.9, 0.99, 1e-2, 0.2, step + 1});
     }
     CHECK(parameter.working.equal(parameter.value.to(type)));
     return parameter.value;
   };
   CHECK(error_of(train(tuned_kernels()), train(plain_kernels())) < 1e-5);
+  CHECK(error_of(train(gpu_kernels()), train(plain_kernels())) < 1e-5);
 }

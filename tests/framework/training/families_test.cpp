@@ -45,8 +45,7 @@ TEST_CASE("every head trains on every family, and its saved model predicts the s
       table<std::string, int>({{"iob", 0}, {"pair-markers", 0}, {"pair-scorer", 0}, {"pair-scorer", 1}}));
   // As on a CPU without bf16, and as on a GPU.
   const bool tuned = GENERATE(true, false);
-  const Compute compute =
-      tuned ? Compute() : Compute{.kernels = &plain_kernels(), .training = Precision::bf16};
+  const Compute compute = tuned ? Compute() : Compute{.kernels = &gpu_kernels(), .training = Precision::bf16};
   CAPTURE(saved_by_transformers, labeller, per_head_layers, tuned);
   at::set_num_threads(1);
   at::manual_seed(1);
