@@ -7,4 +7,5 @@ kdlab_library(kernels)
 kdlab_use_libtorch(kdlab_kernels)
 target_link_libraries(kdlab_kernels PUBLIC DNNL::dnnl hwy::hwy OpenMP::OpenMP_CXX)
 
-set_source_files_properties(simd/loops.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-DNDEBUG")
+set_source_files_properties(simd/loops.cpp simd/panels.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O2;-DNDEBUG")

@@ -2,159 +2,148 @@
 
 #include <ATen/ATen.h>
 
-#include <oneapi/dnnl/dnnl.hpp>
+#include <numeric>
+#include <utility>
 
+#include "framework/kernels/onednn.h"
 #include "framework/kernels/parallel.h"
+#include "framework/kernels/quantized.h"
+#include "framework/kernels/simd/panels.h"
 
 namespace kdlab {
 namespace {
 
-using dnnl::memory;
+using Layout = simd::Operand::Layout;
 
-const dnnl::engine& engine() {
-  static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
-  return cpu;
+/// The loops for operands of this type, or null if they are not the way to multiply them here.
+const simd::PanelLoops* panel_loops_for(at::ScalarType type) {
+  if (type == at::kFloat) return simd::panel_loops(simd::Element::fp32);
+  if (cpu_has_amx()) return nullptr;
+  return simd::panel_loops(type == at::kBFloat16 ? simd::Element::bf16 : simd::Element::int8);
 }
 
-memory::data_type type_of(at::ScalarType type) {
-  switch (type) {
-    case at::kFloat:
-      return memory::data_type::f32;
-    case at::kBFloat16:
-      return memory::data_type::bf16;
-    case at::kByte:
-      return memory::data_type::u8;
-    case at::kChar:
-      return memory::data_type::s8;
-    case at::kInt:
-      return memory::data_type::s32;
-    default:
-      TORCH_CHECK(false, "no matmul of ", type);
-  }
-}
-
-/// The type in which oneDNN is given operands of this type. It has no bf16 matmul for a processor without
-/// bf16. There they are widened, which is exact, and the result is rounded: the arithmetic of the other
-/// processors.
+/// The type in which operands of this type are multiplied. On a processor without bf16 they are widened,
+/// which is exact, and the result is rounded: the arithmetic of the other processors.
 at::ScalarType operand_type(at::ScalarType type) { return cpu_has_bf16() ? type : at::kFloat; }
 
-memory wrap(const Tensor& matrix) {
+int64_t divide_up(int64_t size, int64_t part) { return (size + part - 1) / part; }
+
+simd::Operand operand_of(const Tensor& matrix) {
   TORCH_CHECK(matrix.is_contiguous() || matrix.t().is_contiguous());
-  const auto order = matrix.is_contiguous() ? memory::format_tag::ab : memory::format_tag::ba;
-  return {{matrix.sizes().vec(), type_of(matrix.scalar_type()), order}, engine(), matrix.data_ptr()};
+  return {matrix.data_ptr(), matrix.size(0), matrix.size(1),
+          matrix.is_contiguous() ? Layout::rows : Layout::transposed};
 }
 
-void multiply_into(const Tensor& out, const Tensor& a, const memory& b, const Tensor& bias) {
-  std::unordered_map<int, memory> arguments{
-      {DNNL_ARG_SRC, wrap(a)}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, wrap(out)}};
-  memory::desc bias_layout;
-  if (bias.defined()) bias_layout = (arguments[DNNL_ARG_BIAS] = wrap(bias.unsqueeze(0))).get_desc();
-  // oneDNN caches the code that it generates for each shape.
-  const dnnl::matmul::primitive_desc plan(engine(), arguments[DNNL_ARG_SRC].get_desc(), b.get_desc(),
-                                          bias_layout, arguments[DNNL_ARG_DST].get_desc());
-  dnnl::stream stream(engine());
-  dnnl::matmul(plan).execute(stream, arguments);
-  stream.wait();
+uint32_t* words_of(const Tensor& tensor) { return static_cast<uint32_t*>(tensor.data_ptr()); }
+
+/// The matrix, or a copy of it, in contiguous rows of whole words.
+Tensor in_whole_words(const simd::PanelLoops& loops, const Tensor& matrix) {
+  const int64_t depth = divide_up(matrix.size(1), loops.elements_per_word) * loops.elements_per_word;
+  if (matrix.is_contiguous())
+    return depth == matrix.size(1) ? matrix : at::constant_pad_nd(matrix, {0, depth - matrix.size(1)});
+  Tensor copy = at::empty({matrix.size(0), depth}, matrix.options());
+  each_block(copy, [&, from = operand_of(matrix)](int64_t, simd::Rows rows) {
+    loops.transpose(from, {rows.first, rows.last}, words_of(copy));
+  });
+  return copy;
 }
 
-/// oneDNN generates code for each new number of rows, so they are taken in two parts of round sizes, which
-/// recur. The parts may overlap.
-Tensor matmul_in_parts(const Tensor& a, const memory& b, const Tensor& bias, at::ScalarType type) {
-  const int64_t rows = a.size(0);
-  Tensor out = at::empty({rows, b.get_desc().get_dims()[1]}, type);
-  const int64_t most = rows / 256 * 256;
-  const int64_t rest = std::min(rows, (rows - most + 15) / 16 * 16);
-  for (const auto& [first, count] : {std::pair<int64_t, int64_t>{0, most}, {rows - rest, rest}}) {
-    if (count > 0) multiply_into(out.narrow(0, first, count), a.narrow(0, first, count), b, bias);
-  }
+/// left [rows, depth] times the transpose of `right`, plus the bias.
+Tensor multiply_panels(const simd::PanelLoops& loops, const Tensor& left, const simd::Operand& right,
+                       const Tensor& bias, const simd::Quantization& quantization = {}) {
+  TORCH_CHECK(left.size(1) == right.depth);
+  const int64_t rows = left.size(0);
+  const Tensor words = in_whole_words(loops, left);
+  Tensor out = at::empty({rows, right.size}, left.scalar_type() == at::kFloat ? at::kFloat : at::kBFloat16);
+  const simd::Product product{operand_of(words), right, bias.defined() ? bias.data_ptr<float>() : nullptr,
+                              quantization, out.data_ptr()};
+  // Threads take panels of their own, so that each is laid out once. If the panels do not go round evenly,
+  // the rows are cut into bands too. A task is one panel for one band.
+  const int64_t panels = divide_up(right.size, loops.panel_width);
+  const int64_t threads = at::in_parallel_region() ? 1 : at::get_num_threads();
+  const int64_t bands = std::min(threads / std::gcd(threads, panels), divide_up(rows, 64));
+  constexpr int64_t worth_a_thread = 1 << 18;  // multiplications
+  const int64_t grain = worth_a_thread * bands / std::max<int64_t>(rows * right.depth * loops.panel_width, 1);
+  at::parallel_for(0, bands * panels, grain, [&](int64_t first, int64_t last) {
+    for (int64_t band = first / panels; band * panels < last; ++band) {
+      loops.multiply(product, {rows * band / bands, rows * (band + 1) / bands},
+                     {std::max<int64_t>(first - band * panels, 0), std::min(last - band * panels, panels)});
+    }
+  });
   return out;
 }
 
-/// A copy of b [in, out] in the type and layout that oneDNN prefers for a matmul with many such rows.
-memory lay_out(const Tensor& b, at::ScalarType row_type, at::ScalarType result) {
-  constexpr int rows = 1024;
-  const dnnl::matmul::primitive_desc plan(
-      engine(), {{rows, b.size(0)}, type_of(row_type), memory::format_tag::ab},
-      {b.sizes().vec(), type_of(b.is_floating_point() ? row_type : b.scalar_type()), memory::format_tag::any},
-      {{rows, b.size(1)}, type_of(result), memory::format_tag::ab});
-  memory from = wrap(b);
-  memory to(plan.weights_desc(), engine());
-  dnnl::stream stream(engine());
-  dnnl::reorder(from, to).execute(stream, from, to);
-  stream.wait();
-  return to;
-}
-
-class FloatWeight : public PackedWeight {
+/// A weight [out, in] with all its panels laid out.
+class Panels {
  public:
-  FloatWeight(const Tensor& weight, at::ScalarType type)
-      : type_(operand_type(type)),
-        weight_(lay_out((type_ == type ? weight : weight.to(type).to(type_)).t(), type_, type_)) {}
+  explicit Panels(const Tensor& weight)
+      : loops_(*panel_loops_for(weight.scalar_type())),
+        words_(at::empty({divide_up(weight.size(0), loops_.panel_width),
+                          divide_up(weight.size(1), loops_.elements_per_word) * loops_.panel_width},
+                         at::kInt)),
+        operand_{words_.data_ptr(), weight.size(0), weight.size(1), Layout::panels} {
+    at::parallel_for(0, words_.size(0), 1, [&, from = operand_of(weight)](int64_t first, int64_t last) {
+      for (int64_t panel = first; panel < last; ++panel)
+        loops_.pack(from, panel, words_of(words_) + panel * words_.size(1));
+    });
+  }
+
+  Tensor apply(const Tensor& rows, const Tensor& bias, const simd::Quantization& quantization = {}) const {
+    return multiply_panels(loops_, rows, operand_, bias, quantization);
+  }
+
+ private:
+  const simd::PanelLoops& loops_;
+  Tensor words_;
+  simd::Operand operand_;
+};
+
+class FloatPanels : public PackedWeight {
+ public:
+  explicit FloatPanels(const Tensor& weight)
+      : type_(operand_type(weight.scalar_type())), panels_(weight.to(type_)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
-    return matmul_in_parts(rows.to(type_), weight_, bias, type_).to(rows.scalar_type());
+    return panels_.apply(rows.to(type_), bias).to(rows.scalar_type());
   }
 
  private:
   at::ScalarType type_;  // of the operands
-  memory weight_;
+  Panels panels_;
 };
 
-/// Weights with a scale per output, times rows that are given a range each as they come.
-class Int8Weight : public PackedWeight {
+class Int8Panels : public PackedWeight {
  public:
-  explicit Int8Weight(const Tensor& weight) {
-    // Without VNNI, pairs of products are summed in 16 bits, which weights of 7 bits cannot overflow.
-    const auto isa = dnnl::get_effective_cpu_isa();
-    const bool vnni = isa > dnnl::cpu_isa::avx2 && isa != dnnl::cpu_isa::avx512_core;
-    scales_ = weight.abs().amax(1).clamp_min(1e-20) / (vnni ? 127 : 63);
-    const Tensor codes = (weight / scales_.unsqueeze(1)).round_();
-    sums_ = codes.sum(1);
-    weight_ = lay_out(codes.to(at::kChar).t(), at::kByte, at::kInt);
-  }
+  explicit Int8Panels(const Tensor& weight)
+      : weight_(weight, 127), panels_(std::exchange(weight_.codes, {})) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
-    const simd::Loops& loops = loops_for(rows);
-    const Tensor codes = at::empty(rows.sizes(), at::kByte);
-    std::vector<float> lows(rows.size(0));
-    std::vector<float> steps(rows.size(0));
-    each_block(rows, [&](int64_t, simd::Rows block) {
-      loops.quantize(block, rows.data_ptr(), codes.data_ptr<uint8_t>(), lows.data(), steps.data());
-    });
-    const Tensor dots = matmul_in_parts(codes, weight_, {}, at::kInt);
-    Tensor out = at::empty(dots.sizes(), rows.scalar_type());
-    each_block(out, [&](int64_t, simd::Rows block) {
-      loops.dequantize(block, dots.data_ptr<int32_t>(), lows.data(), steps.data(), sums_.data_ptr<float>(),
-                       scales_.data_ptr<float>(), bias.data_ptr<float>(), out.data_ptr());
-    });
-    return out;
+    const QuantizedRows quantized(rows);
+    return panels_.apply(quantized.codes, bias, weight_.times(quantized)).to(rows.scalar_type());
   }
 
  private:
-  memory weight_;
-  Tensor scales_;
-  Tensor sums_;
+  QuantizedWeight weight_;
+  Panels panels_;
 };
 
 }  // namespace
 
-Tensor onednn_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
-  // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
+Tensor tuned_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
+  TORCH_CHECK(a.scalar_type() == b.scalar_type());
   const auto type = operand_type(a.scalar_type());
-  Tensor out = at::empty({a.size(0), b.size(1)}, type);
-  multiply_into(out, a.to(type), lay_out(b.to(type), type, type), bias);
-  return out.to(a.scalar_type());
+  const simd::PanelLoops* loops = panel_loops_for(type);
+  if (!loops) return onednn_matmul(a, b, bias);
+  const Tensor right = b.t().to(type);
+  return multiply_panels(*loops, a.to(type), operand_of(right), bias).to(a.scalar_type());
 }
 
-std::unique_ptr<PackedWeight> pack_for_onednn(const Tensor& weight, Precision precision) {
-  if (precision == Precision::int8) return std::make_unique<Int8Weight>(weight);
-  return std::make_unique<FloatWeight>(weight, precision == Precision::bf16 ? at::kBFloat16 : at::kFloat);
-}
-
-bool cpu_has_bf16() {
-  // An instruction set's value holds the bits of all those that it includes.
-  const auto needed = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
-  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & needed) == needed;
+std::unique_ptr<PackedWeight> tuned_pack(const Tensor& fp32_weight, Precision precision) {
+  const auto type = precision == Precision::bf16 ? at::kBFloat16 : at::kFloat;
+  if (!panel_loops_for(precision == Precision::int8 ? at::kChar : operand_type(type)))
+    return onednn_pack(fp32_weight, precision);
+  if (precision == Precision::int8) return std::make_unique<Int8Panels>(fp32_weight);
+  return std::make_unique<FloatPanels>(fp32_weight.to(type));
 }
 
 }  // namespace kdlab

@@ -1,4 +1,4 @@
-// The tuned operations as autograd functions, over the SIMD loops and oneDNN's matmuls.
+// The tuned operations as autograd functions, over the SIMD loops and the matmuls.
 
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -35,7 +35,7 @@ struct Linear : Function<Linear> {
   static Tensor forward(AutogradContext* context, const Tensor& rows, const Tensor& weight,
                         const Tensor& bias) {
     context->save_for_backward({rows, weight});
-    return onednn_matmul(rows, weight.t(), bias);
+    return tuned_matmul(rows, weight.t(), bias);
   }
 
   static Tensors backward(AutogradContext* context, const Tensors& gradients) {
@@ -49,8 +49,8 @@ struct Linear : Function<Linear> {
       });
       result[2] = sums.sum(0);
     }
-    if (context->needs_input_grad(1)) result[1] = onednn_matmul(d_out.t(), saved[0]);
-    if (context->needs_input_grad(0)) result[0] = onednn_matmul(d_out, saved[1]);
+    if (context->needs_input_grad(1)) result[1] = tuned_matmul(d_out.t(), saved[0]);
+    if (context->needs_input_grad(0)) result[0] = tuned_matmul(d_out, saved[1]);
     return result;
   }
 };
@@ -231,7 +231,7 @@ const Kernels& tuned_kernels() {
       [](const Tensor& rows, const Tensor& weight, const Tensor& bias) {
         return tuned::Linear::apply(rows, weight, bias);
       },
-      pack_for_onednn,
+      tuned_pack,
       [](const Tensor& rows) { return tuned::Gelu<false>::apply(rows); },
       [](const Tensor& rows) { return tuned::Gelu<true>::apply(rows); },
       [](const Tensor& qkv, const Packing& packing, const AttentionOptions& options) {

@@ -30,7 +30,7 @@ HWY_INLINE void store(Floats vector, void* base, int64_t at, int count = lanes) 
   hn::Vec<decltype(stored)> narrowed;
   if constexpr (std::is_same_v<T, float>) {
     narrowed = vector;
-  } else if constexpr (std::is_same_v<T, std::uint8_t>) {
+  } else if constexpr (sizeof(T) == 1) {
     narrowed = hn::DemoteTo(stored, hn::NearestInt(vector));
   } else {
     narrowed = hn::DemoteTo(stored, vector);
@@ -49,6 +49,37 @@ HWY_INLINE HWY_FLATTEN void each_vector(int64_t first, int64_t last, const Body&
 template <class Body>
 HWY_INLINE void each_vector(Rows rows, const Body& body) {
   each_vector(rows.first * rows.width, rows.last * rows.width, body);
+}
+
+/// The values of an int8 matmul's dot products, whose bits are in `dots`, in one row from `column` on.
+HWY_INLINE Floats dequantized(Floats dots, const Quantization& q, int64_t row, int64_t column, int count) {
+  const Floats dot = hn::ConvertTo(floats, hn::BitCast(hn::RebindToSigned<decltype(floats)>(), dots));
+  return hn::MulAdd(dot, all(q.steps[row]), all(q.lows[row]) * load<float>(q.sums, column, count)) *
+         load<float>(q.scales, column, count);
+}
+
+/// Transposes a square of lanes x lanes: takes row i from read(i), and gives column i to write(i, vector).
+template <class Read, class Write>
+HWY_INLINE HWY_FLATTEN void transpose_square(const Read& read, const Write& write) {
+  using Vector = decltype(read(0));
+  const hn::DFromV<Vector> tag;
+  Vector square[lanes];
+  HWY_UNROLL(16)
+  for (int i = 0; i < lanes; ++i) square[i] = read(i);
+  // Each round interleaves the upper half of the rows with the lower, like a riffle of cards.
+  HWY_UNROLL(4)
+  for (int round = 1; round < lanes; round *= 2) {
+    Vector next[lanes];
+    HWY_UNROLL(8)
+    for (int i = 0; i < lanes / 2; ++i) {
+      next[2 * i] = hn::InterleaveWholeLower(tag, square[i], square[i + lanes / 2]);
+      next[2 * i + 1] = hn::InterleaveWholeUpper(tag, square[i], square[i + lanes / 2]);
+    }
+    HWY_UNROLL(16)
+    for (int i = 0; i < lanes; ++i) square[i] = next[i];
+  }
+  HWY_UNROLL(16)
+  for (int i = 0; i < lanes; ++i) write(i, square[i]);
 }
 
 /// Dropout of the elements from `index` on. The mask is MurmurHash3's finaliser of the seeded index.

@@ -48,6 +48,12 @@ struct Adam {
   float scale, beta1, beta2, epsilon, shrink, rate;  // the bias corrections are folded into rate and epsilon
 };
 
+/// What the integer dot products of an int8 matmul stand for: (step * dot + low * sum) * scale.
+struct Quantization {
+  const float *lows, *steps;   // of each row
+  const float *sums, *scales;  // of each column
+};
+
 struct Loops {
   void (*gelu)(Rows, const void* in, void* out);
   void (*gelu_backward)(Rows, const void* in, const void* d_out, void* d_in);
@@ -66,9 +72,9 @@ struct Loops {
   void (*adamw)(Rows, const Adam&);
   /// Stores each row as low + step * code, with codes from 0 to 255.
   void (*quantize)(Rows, const void* in, std::uint8_t* codes, float* lows, float* steps);
-  /// out = (step * dots + low * weight_sums) * weight_scales + bias
-  void (*dequantize)(Rows, const std::int32_t* dots, const float* lows, const float* steps,
-                     const float* weight_sums, const float* weight_scales, const float* bias, void* out);
+  /// Stores each row as scale * code, with codes from -largest to largest, and adds its codes up.
+  void (*quantize_weight)(Rows, const void* in, int largest, std::int8_t* codes, float* sums, float* scales);
+  void (*dequantize)(Rows, const std::int32_t* dots, const Quantization&, const float* bias, void* out);
 };
 
 /// The loops for the best instruction set of this processor.

@@ -23,15 +23,30 @@ void quantize(Rows rows, const void* in, std::uint8_t* codes, float* lows, float
 }
 
 template <class T>
-void dequantize(Rows rows, const std::int32_t* dots, const float* lows, const float* steps,
-                const float* weight_sums, const float* weight_scales, const float* bias, void* out) {
-  const hn::RebindToSigned<decltype(floats)> integers;
+void quantize_weight(Rows rows, const void* in, int largest, std::int8_t* codes, float* sums, float* scales) {
   for (int64_t row = rows.first; row < rows.last; ++row) {
     const int64_t start = row * rows.width;
-    each_vector(0, rows.width, [=, low = lows[row], step = steps[row]](int64_t i, int n) HWY_ATTR {
-      const Floats dot = hn::ConvertTo(floats, hn::BitCast(integers, load<float>(dots, start + i, n)));
-      const Floats sum = hn::MulAdd(dot, all(step), all(low) * load<float>(weight_sums, i, n));
-      store<T>(hn::MulAdd(sum, load<float>(weight_scales, i, n), load<float>(bias, i, n)), out, start + i, n);
+    Floats most = all(1e-20F);
+    each_vector(start, start + rows.width,
+                [&](int64_t i, int n) HWY_ATTR { most = hn::Max(most, hn::Abs(load<T>(in, i, n))); });
+    scales[row] = hn::ReduceMax(floats, most) / largest;
+    Floats sum = all(0);
+    each_vector(start, start + rows.width, [&, factor = all(1 / scales[row])](int64_t i, int n) HWY_ATTR {
+      const Floats code = hn::Round(load<T>(in, i, n) * factor);
+      store<std::int8_t>(code, codes, i, n);
+      sum = sum + code;
+    });
+    sums[row] = hn::ReduceSum(floats, sum);
+  }
+}
+
+template <class T>
+void dequantize(Rows rows, const std::int32_t* dots, const Quantization& quantization, const float* bias,
+                void* out) {
+  for (int64_t row = rows.first; row < rows.last; ++row) {
+    each_vector(0, rows.width, [=, start = row * rows.width](int64_t i, int n) HWY_ATTR {
+      const Floats value = dequantized(load<float>(dots, start + i, n), quantization, row, i, n);
+      store<T>(value + load<float>(bias, i, n), out, start + i, n);
     });
   }
 }

@@ -4,12 +4,16 @@
 #include "framework/kernels/kernels.h"
 
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 #include <hwy/targets.h>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <cstdlib>
 #include <functional>
+
+#include "framework/kernels/matmul.h"
+#include "framework/kernels/onednn.h"
 
 using namespace kdlab;
 
@@ -75,7 +79,7 @@ Packing packing_of(const std::vector<int>& lengths) {
 
 }  // namespace
 
-// The name puts into the tests' log which of oneDNN's paths this machine has checked.
+// The name puts into the tests' log which kind of matmul this machine has checked.
 TEST_CASE(cpu_has_bf16() ? "row operations match the plain ones, with native bf16 matmuls"
                          : "row operations match the plain ones, with emulated bf16 matmuls only") {
   const auto type = each_type();
@@ -174,20 +178,56 @@ TEST_CASE("dropout drops its share, independently, and scales the rest") {
   }
 }
 
+TEST_CASE("matmuls of any shape and layout are right, and the same with any number of threads") {
+  const auto type = each_type();
+  // Tiles have 6 rows and up to 64 columns, and a depth beyond 768 words is taken in parts.
+  const auto [rows, depth, columns] = GENERATE(
+      table<int, int, int>({{0, 8, 8}, {3, 0, 5}, {1, 1, 1}, {5, 33, 65}, {136, 1601, 130}, {200, 96, 192}}));
+  const bool turn_a = GENERATE(false, true);
+  const bool turn_b = GENERATE(false, true);
+  CAPTURE(type, rows, depth, columns, turn_a, turn_b);
+  const auto matrix = [&](int height, int width, bool turned) {
+    return turned ? at::randn({width, height}).to(type).t() : at::randn({height, width}).to(type);
+  };
+  const Tensor a = matrix(rows, depth, turn_a);
+  const Tensor b = matrix(depth, columns, turn_b);
+  const Tensor bias = at::randn({columns});
+  const Tensor expected = at::addmm(bias, a.to(at::kFloat), b.to(at::kFloat));
+  const auto close = [&](const Tensor& found) {
+    return found.dtype() == type &&
+           found.to(at::kFloat).allclose(expected, type == at::kFloat ? 0 : 4e-3, 1e-3);
+  };
+  const Tensor found = tuned_matmul(a, b, bias);
+  CHECK(close(found));
+  if (type == at::kBFloat16 && cpu_has_bf16() && depth > 0) CHECK(close(onednn_matmul(a, b, bias)));
+  if (cpu_has_amx()) return;  // oneDNN makes no such promise
+  const int usual = at::get_num_threads();
+  for (const int threads : {1, 5}) {
+    at::set_num_threads(threads);
+    CHECK(tuned_matmul(a, b, bias).equal(found));
+  }
+  at::set_num_threads(usual);
+}
+
 TEST_CASE("packed weights give the plain matmul") {
   const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8);
   const int rows = GENERATE(1, 70, 256, 257, 511, 601);
-  const int width = GENERATE(13, 256);
+  const int width = GENERATE(13, 256, 3101);
   at::manual_seed(9);
   const Tensor x = at::randn({rows, width}).to(precision == Precision::fp32 ? at::kFloat : at::kBFloat16);
-  const Tensor weight = at::randn({width + 5, width});
-  const Tensor bias = at::randn({width + 5});
+  const Tensor weight = at::randn({width % 300 + 5, width});
+  const Tensor bias = at::randn({weight.size(0)});
   CAPTURE(precision, rows, width);
-  const Kernels& kernels = precision == Precision::int8 ? tuned_kernels() : each_kernels();
-  const Tensor found = kernels.pack(weight, precision)->apply(x, bias);
-  CHECK(found.dtype() == x.dtype());
-  CHECK(error_of(found, at::linear(x.to(at::kFloat), weight, bias)) <
-        (precision == Precision::fp32 ? 1e-5 : 3e-2));
+  std::vector packers{tuned_kernels().pack};
+  if (precision != Precision::int8) packers.push_back(plain_kernels().pack);
+  if (precision == Precision::int8 || (precision == Precision::bf16 && cpu_has_bf16()))
+    packers.push_back(onednn_pack);
+  for (const auto& pack : packers) {
+    const Tensor found = pack(weight, precision)->apply(x, bias);
+    CHECK(found.dtype() == x.dtype());
+    CHECK(error_of(found, at::linear(x.to(at::kFloat), weight, bias)) <
+          (precision == Precision::fp32 ? 1e-5 : 3e-2));
+  }
 }
 
 TEST_CASE("the gradient norm and AdamW match the plain ones") {
