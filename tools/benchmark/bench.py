@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from peers import SETTING_NAMES
 from random_encoder import FAMILIES
 from rows import ROWS, Bench
 
@@ -26,8 +27,16 @@ def parse_options() -> argparse.Namespace:
     add("--rows", nargs="+", choices=ROWS, metavar="ROW", help=f"only these of: {', '.join(ROWS)}")
     add("--quick", action="store_true", help="--rounds 3 --batches 2 --no-tune, unless they are given")
     add("--rounds", type=positive, help="turns for each side (default 5)")
-    add("--batches", type=positive, help="training batches of each kind in a turn (default 4)")
+    add("--batches", type=positive, help="training batches of 40 in a turn; other rows scale it (default 4)")
     add("--tune", action=argparse.BooleanOptionalAction, help="search for the peers' best settings (default)")
+    add(
+        "--settings",
+        nargs="+",
+        choices=SETTING_NAMES,
+        default=[],
+        metavar="NAME",
+        help=f"the peers' first settings, such as an earlier search found; of: {', '.join(SETTING_NAMES)}",
+    )
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     add("--encoder", default="FacebookAI/xlm-roberta-base", help="a hub name or a folder")
     add(
@@ -59,7 +68,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def describe(name: str, row: dict[str, Any]) -> str:
-    ratio = f"{name:25} {row['ratio']:5.2f}x ({row['lowest_ratio']:.2f} to {row['highest_ratio']:.2f})"
+    ratio = f"{name:27} {row['ratio']:5.2f}x ({row['lowest_ratio']:.2f} to {row['highest_ratio']:.2f})"
     if "tokens_per_second" not in row:
         return f"{ratio}  {row['seconds']:.3f} s against {row['peer_seconds']:.3f} s, {row['peer']}"
     share = f" ({row['share_of_limit']:.0%} of the matmul limit)" if "share_of_limit" in row else ""

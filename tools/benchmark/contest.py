@@ -51,21 +51,30 @@ class Worker:
             raise ChildProcessError(f"{self.name} failed")
 
     def seconds(self, part: str, cpu_time: bool) -> float:
-        """Works through a part. Its CPU time, unlike the clock's, leaves out what other programs take."""
-        return seconds(lambda: self.work(part), self.cpu_seconds if cpu_time else time.perf_counter)
-
-    def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")  # in user and in kernel mode
+        return seconds(lambda: self.work(part), clock_of(self.process.pid, cpu_time))
 
     def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+        return peak_megabytes(self.process.pid)
+
+
+def clock_of(pid: int, cpu_time: bool) -> Callable[[], float]:
+    """A process's CPU time, unlike the wall clock, leaves out what other programs take."""
+
+    def cpu_seconds() -> float:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")  # in user and in kernel mode
+
+    return cpu_seconds if cpu_time else time.perf_counter
+
+
+def peak_megabytes(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
 
 
 @contextmanager
 def warmed_up(program: Program, parts: Sequence[str]) -> Iterator[Worker]:
-    """A worker that has seen every batch once, so that it has compiled and cached what it can."""
+    """A worker that has been through these parts, so that it has compiled and cached what it can."""
     print(f"  starting {program.name}", file=sys.stderr)
     with program.start() as process:
         worker = Worker(program.name, process)

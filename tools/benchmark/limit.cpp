@@ -50,20 +50,23 @@ void print_limit(const po::variables_map& values) {
   const double layer = seconds(shape.width, 3 * shape.width) + seconds(shape.width, shape.width) +
                        seconds(shape.width, (shape.gated ? 2 : 1) * shape.inner_width) +
                        seconds(shape.inner_width, shape.width);
-  std::cout << rows / (shape.layers * layer) << '\n';
+  // The two gradients of a trained layer each cost what its forward matmuls do.
+  const int trained = values.contains("trained-from") ? shape.layers - values["trained-from"].as<int>() : 0;
+  std::cout << rows / ((shape.layers + 2 * trained) * layer) << '\n';
 }
 
 const Registration limit_command({
     .name = "limit",
-    .usage = "ENCODER --precision P --rows N",
-    .summary = "Print the tokens per second of a forward pass that was matmuls alone",
+    .usage = "ENCODER --precision P --rows N [--trained-from LAYER]",
+    .summary = "Print the tokens per second of a step that was matmuls alone",
     .example = "kdlab-benchmark limit FOLDER --precision bf16 --rows 1000",
     .declare =
         [](Options& options) {
           options.positional("encoder");
           options.named.add_options()("precision", po::value<std::string>()->required(),
                                       "fp32, bf16 or int8")("rows", po::value<int>()->required(),
-                                                            "the pieces in a batch");
+                                                            "the pieces in a batch")(
+              "trained-from", po::value<int>(), "the lowest trained layer; without it, prediction");
         },
     .run = print_limit,
 });

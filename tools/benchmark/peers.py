@@ -30,6 +30,16 @@ TRANSFORMERS_CHOICES = [
     [Setting("its default attention"), Setting("eager attention", ["--attention=eager"])],
     [Setting("not compiled"), Setting("torch.compile", ["--compile"], {"TORCHINDUCTOR_FREEZING": "1"})],
 ]
+ONNX_GRAPHS = ("fused", "plain")
+SETTING_NAMES = [
+    *(setting.name for settings in TRANSFORMERS_CHOICES for setting in settings),
+    *(f"{graph} graph" for graph in ONNX_GRAPHS),
+]
+
+
+def preferring(names: Sequence[str], choices: Sequence[Sequence[Setting]]) -> list[list[Setting]]:
+    """The choices, with the settings of these names first."""
+    return [sorted(settings, key=lambda setting: setting.name not in names) for settings in choices]
 
 
 def script(name: str, file: str, *arguments: object) -> Program:

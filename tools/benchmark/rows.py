@@ -5,6 +5,7 @@ import json
 import math
 import shutil
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,12 +13,34 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from contest import Program, alternate, seconds, summary, warmed_up
+from contest import Program, Worker, alternate, seconds, summary, warmed_up
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError
-from peers import TRANSFORMERS_CHOICES, Setting, fastest, script
+from peers import ONNX_GRAPHS, TRANSFORMERS_CHOICES, Setting, fastest, preferring, script
+from training_run import started
 
 Results = Iterator[tuple[str, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A file that `kdlab-benchmark workload` wrote."""
+
+    file: Path
+    tokens: dict[str, int]  # of each part
+
+
+def speeds(times: Sequence[tuple[float, float]], megabytes: float, peer: Worker) -> dict[str, Any]:
+    """A row of the table, from each round's seconds per token."""
+    row = summary(times)
+    return {
+        "peer": peer.name,
+        "tokens_per_second": 1 / row.pop("seconds"),
+        "peer_tokens_per_second": 1 / row.pop("peer_seconds"),
+        **row,
+        "peak_megabytes": megabytes,
+        "peer_peak_megabytes": peer.peak_megabytes(),
+    }
 
 
 @dataclass
@@ -34,19 +57,30 @@ class Bench:
         fetch = self.kdlab("data", "fetch", "--encoder", self.options.encoder, executable="kdlab")
         return Path(fetch.output().rstrip("\n"))
 
-    def workload(self, batches: int) -> Path:
-        file = self.scratch / f"workload-{batches}.json"
+    def workload(self, batches: int, batch_size: int = 40, rounds: int = 1) -> Workload:
+        file = self.scratch / f"workload-{batches}-{batch_size}-{rounds}.json"
         if not file.exists():
-            corpus = f"--corpus={self.options.corpus}"
-            file.write_text(self.kdlab("workload", self.encoder, corpus, f"--batches={batches}").output())
-        return file
+            sizes = (f"--batches={batches}", f"--batch-size={batch_size}", f"--rounds={rounds}")
+            file.write_text(
+                self.kdlab("workload", self.encoder, f"--corpus={self.options.corpus}", *sizes).output()
+            )
+        parts = json.loads(file.read_text())["parts"]
+        tokens = {
+            name: sum(2 + len(e["pieces"]) for batch in part for e in batch) for name, part in parts.items()
+        }
+        return Workload(file, tokens)
 
-    def tuned(self, peer: Program, choices: Sequence[Sequence[Setting]], parts: Sequence[str]) -> Program:
+    def tuned(
+        self, peer: Program, choices: Sequence[Sequence[Setting]], turns: Sequence[Sequence[str]]
+    ) -> Program:
+        """The peer with its fastest settings. Each turn is a list of parts, and the first is not timed."""
+
         def time(candidate: Program) -> float:
             try:
-                with warmed_up(candidate, parts) as worker:
+                with warmed_up(candidate, turns[0]) as worker:
                     taken = min(
-                        sum(worker.seconds(part, self.options.cpu_time) for part in parts) for _ in range(2)
+                        sum(worker.seconds(part, self.options.cpu_time) for part in turn)
+                        for turn in turns[1:]
                     )
                     print(f"    {taken:.2f} s, {worker.peak_megabytes():.0f} MB", file=sys.stderr)
             except (ChildProcessError, BrokenPipeError):
@@ -54,66 +88,100 @@ class Bench:
                 return math.inf
             return taken
 
+        choices = preferring(self.options.settings, choices)
         return fastest(peer, choices if self.options.tune else [settings[:1] for settings in choices], time)
 
-    def race(self, job: str, precision: str, workload: Path, peer: Program, parts: Sequence[str]) -> Results:
-        """Yields each part, and under the name "" all of them together."""
-        batches = json.loads(workload.read_text())["parts"]
-        tokens = {part: sum(2 + len(e["pieces"]) for batch in batches[part] for e in batch) for part in parts}
-        rows = sum(tokens.values()) // sum(len(batches[part]) for part in parts)
-        limit = self.kdlab("limit", self.encoder, f"--precision={precision}", f"--rows={rows}")
-        cpu_time = self.options.cpu_time
-        limits = [] if cpu_time else [float(limit.output())]  # a busy machine has no limit to measure
+    def transformers(self, job: str, precision: str, workload: Workload, *more: str) -> Program:
+        arguments = (job, self.encoder, workload.file, f"--precision={precision}", *more)
+        return script("Transformers", "peer_transformers.py", *arguments)
 
-        kdlab = self.kdlab("work", job, self.encoder, workload, f"--precision={precision}")
+    def share_of_limit(
+        self, speed: float, precision: str, frozen_layers: int | None = None
+    ) -> dict[str, float]:
+        """For prediction, or for training with so many frozen layers."""
+        if self.options.cpu_time:  # a busy machine has no limit to measure
+            return {}
+        trained = [] if frozen_layers is None else [f"--trained-from={frozen_layers}"]
+        limit = self.kdlab("limit", self.encoder, f"--precision={precision}", "--rows=1024", *trained)
+        # Each try is so brief that other load can spoil it.
+        return {"share_of_limit": speed / max(float(limit.output()) for _ in range(3))}
+
+    def predict(
+        self, precision: str, workload: Workload, peer: Program, choices: Sequence[Sequence[Setting]]
+    ) -> Results:
+        parts = list(workload.tokens)
+        peer = self.tuned(peer, choices, 3 * [parts])
+
+        def seconds_per_token(worker: Worker) -> float:
+            return sum(worker.seconds(part, self.options.cpu_time) for part in parts) / sum(
+                workload.tokens.values()
+            )
+
+        kdlab = self.kdlab("predict", self.encoder, workload.file, f"--precision={precision}")
         with warmed_up(kdlab, parts) as ours, warmed_up(peer, parts) as theirs:
-            times = {
-                part: alternate(
-                    partial(ours.seconds, part, cpu_time),
-                    partial(theirs.seconds, part, cpu_time),
-                    self.options.rounds,
-                )
-                for part in parts
-            }
-            memory = {"peak_megabytes": ours.peak_megabytes(), "peer_peak_megabytes": theirs.peak_megabytes()}
-        if limits:
-            limits += [
-                float(limit.output()) for _ in range(4)
-            ]  # each is so brief that other load can spoil it
-        # Training multiplies three times as much: the two gradients each cost what the forward matmul does.
-        most = max(limits, default=0) / (3 if job == "train" else 1)
-        rounds = zip(*times.values(), strict=True)
-        times[""] = [(sum(a for a, _ in pairs), sum(b for _, b in pairs)) for pairs in rounds]
-        tokens[""] = sum(tokens.values())
-        for part in ["", *parts] if len(parts) > 1 else [""]:
-            result = summary(times[part])
-            speed, peer_speed = tokens[part] / result["seconds"], tokens[part] / result["peer_seconds"]
-            speeds = {"tokens_per_second": speed, "peer_tokens_per_second": peer_speed}
-            share = {"share_of_limit": speed / most} if limits else {}
-            yield part, {"peer": peer.name, **result, **speeds, **share, **memory}
+            times = alternate(
+                partial(seconds_per_token, ours), partial(seconds_per_token, theirs), self.options.rounds
+            )
+            row = speeds(times, ours.peak_megabytes(), theirs)
+        yield "", row | self.share_of_limit(row["tokens_per_second"], precision)
 
-    def against_transformers(self, job: str, precision: str, batches: int, parts: Sequence[str]) -> Results:
-        workload = self.workload(batches)
-        arguments = (job, self.encoder, workload, f"--precision={precision}")
-        peer = self.tuned(
-            script("Transformers", "peer_transformers.py", *arguments), TRANSFORMERS_CHOICES, parts
-        )
-        return self.race(job, precision, workload, peer, parts)
+    def train(
+        self, task: str, precision: str, steps: int, batch_size: int = 40, frozen_layers: int = 0
+    ) -> dict[str, Any]:
+        """`kdlab run` on its shuffled batches, beside Transformers on batches grouped by length."""
+        rounds = max(self.options.rounds, 2)
+        workload = self.workload(steps, batch_size, 1 + rounds)
+        parts = [f"{task}-{number}" for number in range(1 + rounds)]
+        peer = self.transformers("train", precision, workload, f"--frozen-layers={frozen_layers}")
+        peer = self.tuned(peer, TRANSFORMERS_CHOICES, [[part] for part in parts[:3]])
+
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        config = folder / "bench.toml"
+        settings = {
+            "data.corpus": self.options.corpus,
+            "encoder.model": str(self.encoder),
+            "entities.labeller": "iob" if task == "entities" else "dictionary",
+            "relations.labeller": "pair-markers" if task == "relations" else "dictionary",
+            f"{task}.steps": 10_000,
+            f"{task}.batch_size": batch_size,
+            f"{task}.frozen_layers": frozen_layers,
+            "compute.device": "cpu",
+            "compute.precision": precision,
+            "compute.checkpoint_seconds": 86_400,  # the peer saves none either
+        }
+        config.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
+        tokens = [int(count) for count in self.kdlab("steps", config).output().split()]
+        run = self.kdlab("run", config, f"--results={folder}", "--develop-only", executable="kdlab")
+
+        cpu_time = self.options.cpu_time
+        with started(run, tokens) as ours, warmed_up(peer, [parts.pop(0)]) as theirs:
+
+            def their_turn() -> float:
+                part = parts.pop(0)
+                return theirs.seconds(part, cpu_time) / workload.tokens[part]
+
+            times = alternate(
+                partial(ours.seconds_per_token, steps, cpu_time), their_turn, self.options.rounds
+            )
+            row = speeds(times, ours.peak_megabytes(), theirs)
+        return row | self.share_of_limit(row["tokens_per_second"], precision, frozen_layers)
 
     def whole_processes(self, ours: Program, peer: Program, rounds: int) -> Results:
         times = alternate(partial(seconds, ours.output), partial(seconds, peer.output), 1 + rounds)
         yield "", {"peer": peer.name, **summary(times[1:])}  # the first round fills the file cache
 
 
-BOTH = ["entities", "relations"]
-
-
 def train(bench: Bench) -> Results:
-    return bench.against_transformers("train", "bf16", bench.options.batches, BOTH)
+    for task in ("entities", "relations"):
+        yield task, bench.train(task, "bf16", bench.options.batches)
+
+
+def train_frozen(bench: Bench) -> Results:
+    yield "", bench.train("entities", "bf16", 4 * bench.options.batches, batch_size=12, frozen_layers=4)
 
 
 def train_fp32(bench: Bench) -> Results:
-    return bench.against_transformers("train", "fp32", max(1, bench.options.batches // 2), BOTH)
+    yield "", bench.train("entities", "fp32", max(1, bench.options.batches // 2))
 
 
 def train_families(bench: Bench, precision: str, batches: int) -> Results:
@@ -123,8 +191,7 @@ def train_families(bench: Bench, precision: str, batches: int) -> Results:
         own = Bench(
             argparse.Namespace(**vars(bench.options) | {"encoder": folder}), folder, bench.failed_settings
         )
-        for _, result in own.against_transformers("train", precision, batches, ["entities"]):
-            yield family, result
+        yield family, own.train("entities", precision, batches)
         shutil.rmtree(folder)
 
 
@@ -137,16 +204,19 @@ def families_fp32(bench: Bench) -> Results:
 
 
 def predict_bf16(bench: Bench) -> Results:
-    return bench.against_transformers("predict", "bf16", 3 * bench.options.batches, BOTH)
+    workload = bench.workload(3 * bench.options.batches)
+    return bench.predict(
+        "bf16", workload, bench.transformers("predict", "bf16", workload), TRANSFORMERS_CHOICES
+    )
 
 
 def predict_int8(bench: Bench) -> Results:
     workload = bench.workload(3 * bench.options.batches)
     print("  exporting to ONNX", file=sys.stderr)
-    script("The export", "export_onnx.py", bench.encoder, workload, bench.scratch).output()
-    graphs = [Setting(f"int8, {name} graph", [bench.scratch / f"{name}.onnx"]) for name in ("fused", "plain")]
-    peer = bench.tuned(script("ONNX Runtime", "peer_onnx.py", bench.encoder, workload), [graphs], BOTH)
-    return bench.race("predict", "int8", workload, peer, BOTH)
+    script("The export", "export_onnx.py", bench.encoder, workload.file, bench.scratch).output()
+    graphs = [Setting(f"{name} graph", [bench.scratch / f"{name}.onnx"]) for name in ONNX_GRAPHS]
+    peer = script("ONNX Runtime", "peer_onnx.py", bench.encoder, workload.file)
+    return bench.predict("int8", workload, peer, [graphs])
 
 
 def start(bench: Bench) -> Results:
@@ -174,5 +244,15 @@ def score(bench: Bench) -> Results:
 
 ROWS: dict[str, Callable[[Bench], Results]] = {
     row.__name__: row
-    for row in (train, predict_bf16, predict_int8, train_fp32, score, start, families, families_fp32)
+    for row in (
+        train_frozen,
+        train,
+        predict_bf16,
+        predict_int8,
+        train_fp32,
+        score,
+        start,
+        families,
+        families_fp32,
+    )
 }

@@ -1,6 +1,8 @@
 #include "tools/benchmark/workload.h"
 
+#include <format>
 #include <iostream>
+#include <random>
 #include <set>
 
 #include "datasets/io/input_error.h"
@@ -12,14 +14,15 @@ namespace kdlab {
 namespace {
 
 /// Batches from evenly spaced positions among the examples sorted by length: the least padding that a peer
-/// can get.
-std::vector<Examples> grouped_batches(Examples examples, int count) {
-  const int size = TrainingConfig().batch_size;
-  if (examples.size() < size) throw InputError("the corpus does not fill a batch");
+/// can get. Each round has other examples, of nearly the same lengths.
+std::vector<Examples> grouped_batches(Examples examples, int count, int size, int round) {
+  const int64_t room = std::ssize(examples) - size;
+  if (room < 2 * count * round) throw InputError("the corpus is too small for so many batches");
+  std::ranges::shuffle(examples, std::mt19937(round));
   std::ranges::stable_sort(examples, {}, [](const Example& example) { return example.pieces.size(); });
   std::vector<Examples> batches;
   for (int i = 0; i < count; ++i) {
-    const auto first = examples.begin() + (std::ssize(examples) - size) * (2 * i + 1) / (2 * count);
+    const auto first = examples.begin() + room * (2 * i + 1) / (2 * count) + round;
     batches.emplace_back(first, first + size);
   }
   return batches;
@@ -46,26 +49,28 @@ void print_workload(const po::variables_map& values) {
                     .markers = static_cast<int>(head->markers().size()),
                     .begin_id = tokenizer->begin_id(),
                     .end_id = tokenizer->end_id()};
-  std::set<int> vocabulary;
   for (const auto& [part, card] : {std::pair{"entities", entity_card}, {"relations", relation_card}}) {
-    Examples examples = training_examples(Network(card, encoder, {}), training).examples;
-    for (const Example& example : examples) vocabulary.insert(example.pieces.begin(), example.pieces.end());
-    workload.parts[part] = grouped_batches(std::move(examples), values["batches"].as<int>());
+    const Examples examples = training_examples(Network(card, encoder, {}), training).examples;
+    for (int round = 0; round < values["rounds"].as<int>(); ++round) {
+      workload.parts[std::format("{}-{}", part, round)] =
+          grouped_batches(examples, values["batches"].as<int>(), values["batch-size"].as<int>(), round);
+    }
   }
-  workload.vocabulary.assign(vocabulary.begin(), vocabulary.end());
   std::cout << nlohmann::json(workload) << '\n';
 }
 
 const Registration workload_command({
     .name = "workload",
-    .usage = "ENCODER --corpus CORPUS --batches N",
+    .usage = "ENCODER --corpus CORPUS --batches N [--batch-size N] [--rounds N]",
     .summary = "Print batches of the paper's entity and relation examples as JSON",
     .example = "kdlab-benchmark workload FOLDER --corpus ehealthkd-2021 --batches 4",
     .declare =
         [](Options& options) {
           options.positional("encoder");
           options.named.add_options()("corpus", po::value<std::string>()->required(), "as data.corpus")(
-              "batches", po::value<int>()->required(), "of each kind");
+              "batches", po::value<int>()->required(), "of each kind in a round")(
+              "batch-size", po::value<int>()->default_value(TrainingConfig().batch_size), "in examples")(
+              "rounds", po::value<int>()->default_value(1), "with batches of their own");
         },
     .run = print_workload,
 });

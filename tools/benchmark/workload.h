@@ -7,10 +7,10 @@
 
 namespace kdlab {
 
-/// What kdlab and its peers are timed on. One network, the relation labeller's, serves both parts.
+/// What kdlab and its peers are timed on. One network, the relation labeller's, predicts both kinds.
 struct Workload {
-  std::map<std::string, std::vector<Examples>> parts;  // the batches of "entities" and of "relations"
-  std::vector<int> vocabulary;  // every piece of the training set, not just of the batches
+  /// The batches of each kind and round: "entities-0", "relations-0", "entities-1" and so on.
+  std::map<std::string, std::vector<Examples>> parts;
   std::vector<std::string> relation_types;
   int labels = 0;
   int markers = 0;
@@ -19,7 +19,6 @@ struct Workload {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Example, pieces, positions, labels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, parts, vocabulary, relation_types, labels, markers, begin_id,
-                                   end_id)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, parts, relation_types, labels, markers, begin_id, end_id)
 
 }  // namespace kdlab
