@@ -56,7 +56,8 @@ inline void softmax(const Matrix weights, float factor) {
     each_vector(0, weights.columns, [&](int64_t i, int n) HWY_ATTR {
       const Floats exponent =
           hn::Max((load<float>(row, i) - most) * scale, all(-40));  // no subnormal numbers
-      const Floats weight = hn::IfThenElseZero(hn::FirstN(floats, n), hn::Exp(floats, exponent));
+      const Floats weight =
+          hn::IfThenElseZero(hn::FirstN(floats, n), hn::FastExpMinusOrZero(floats, exponent));
       store<float>(weight, row, i);
       sum = sum + weight;
     });

@@ -4,18 +4,26 @@ struct Normal {
   Floats below, density;
 };
 
-/// The standard normal distribution at x, within 1e-7 (Abramowitz and Stegun, 26.2.17).
+/// The standard normal distribution at x, within about 1e-6. Beyond |x| lies p(|x|) ^ -16 / 2, for a
+/// polynomial p (Abramowitz and Stegun, 26.2.19), and the density is the slope of that. It needs no
+/// exponential.
 HWY_INLINE Normal normal(Floats x) {
-  const Floats exponent = hn::Max(x * x * all(-0.5F), all(-60));  // keeps clear of slow subnormal numbers
-  const Floats density =
-      hn::Exp(floats, exponent) * all(std::numbers::inv_sqrtpi_v<float> / std::numbers::sqrt2);
-  const Floats t = all(1) / hn::MulAdd(hn::Abs(x), all(0.2316419F), all(1));
-  Floats series = hn::MulAdd(all(1.330274429F), t, all(-1.821255978F));
-  series = hn::MulAdd(series, t, all(1.781477937F));
-  series = hn::MulAdd(series, t, all(-0.356563782F));
-  series = hn::MulAdd(series, t, all(0.319381530F));
-  const Floats tail = density * series * t;
-  return {hn::IfThenElse(x < all(0), tail, all(1) - tail), density};
+  constexpr float terms[]{
+      1, 0.0498673470F, 0.0211410061F, 0.0032776263F, 0.0000380036F, 0.0000488906F, 0.0000053830F};
+  const Floats distance = hn::Min(hn::Abs(x), all(10));  // keeps clear of slow subnormal numbers
+  Floats p = all(terms[6]);
+  Floats slope = all(8 * 6 * terms[6]);
+  HWY_UNROLL(6)
+  for (int i = 5; i >= 0; --i) {
+    p = hn::MulAdd(p, distance, all(terms[i]));
+    if (i > 0) slope = hn::MulAdd(slope, distance, all(8 * i * terms[i]));
+  }
+  const Floats inverse = all(1) / p;
+  Floats power = inverse;
+  HWY_UNROLL(4)
+  for (int i = 0; i < 4; ++i) power = power * power;
+  const Floats tail = power * all(0.5F);
+  return {hn::IfThenElse(x < all(0), tail, all(1) - tail), slope * power * inverse};
 }
 
 template <class T>

@@ -31,12 +31,21 @@ HWY_INLINE void store(Floats vector, void* base, int64_t at, int count = lanes) 
   if constexpr (std::is_same_v<T, float>) {
     narrowed = vector;
   } else if constexpr (sizeof(T) == 1) {
-    narrowed = hn::DemoteTo(stored, hn::NearestInt(vector));
+    // Adding this leaves the nearest integer in the lowest bits. It has to fit into T.
+    const hn::RebindToUnsigned<decltype(floats)> words;
+    const hn::RebindToUnsigned<decltype(stored)> bytes;
+    narrowed = hn::BitCast(stored, hn::TruncateTo(bytes, hn::BitCast(words, vector + all(0x1.8p23F))));
   } else {
     narrowed = hn::DemoteTo(stored, vector);
   }
   T* to = static_cast<T*>(base) + at;
   count == lanes ? hn::StoreU(narrowed, stored, to) : hn::StoreN(narrowed, stored, to, count);
+}
+
+/// Asks for the cache line of element `at`, which may lie past the end.
+template <class T>
+HWY_INLINE void prefetch(const void* base, int64_t at) {
+  hwy::Prefetch(static_cast<const T*>(base) + at);
 }
 
 /// Calls body(index, count) for each vector of the elements from `first` up to `last`.

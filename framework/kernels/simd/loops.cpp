@@ -14,7 +14,8 @@
 #include <hwy/foreach_target.h>
 // These follow foreach_target.h.
 #include <hwy/aligned_allocator.h>
-#include <hwy/contrib/math/math-inl.h>
+#include <hwy/cache_control.h>
+#include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

@@ -80,11 +80,14 @@ inline void add_to(const Matrix sum, const Matrix term) {
 
 inline Matrix transpose(const Matrix in, Workspace& space) {
   const Matrix out = space.matrix(in.columns, in.rows);
-  for (int r = 0; r < out.rows; ++r) {
-    float* to = out.row(r);
-    store<float>(all(0), to, padded(out.columns) - lanes);
-    HWY_UNROLL(4)
-    for (int c = 0; c < out.columns; ++c) to[c] = in.row(c)[r];
+  for (int top = 0; top < in.rows; top += lanes) {
+    for (int left = 0; left < in.columns; left += lanes) {
+      transpose_square(
+          [&](int i) HWY_ATTR { return top + i < in.rows ? load<float>(in.row(top + i), left) : all(0); },
+          [&](int i, Floats column) HWY_ATTR {
+            if (left + i < out.rows) store<float>(column, out.row(left + i), top);
+          });
+    }
   }
   return out;
 }
@@ -99,6 +102,7 @@ Matrix read_head(const Head& head, const void* from, int part, int parts, Worksp
   const Matrix out = space.matrix(head.length, head.size);
   for (int r = 0; r < out.rows; ++r) {
     each_vector(0, out.columns, [=, at = offset(head, r, part, parts)](int64_t i, int n) HWY_ATTR {
+      prefetch<T>(from, at + out.columns + i);  // for the next head
       store<float>(load<T>(from, at + i, n), out.row(r), i);
     });
   }
@@ -109,6 +113,7 @@ template <class T>
 void write_head(const Head& head, const Matrix in, void* to, int part, int parts) {
   for (int r = 0; r < in.rows; ++r) {
     each_vector(0, in.columns, [=, at = offset(head, r, part, parts)](int64_t i, int n) HWY_ATTR {
+      prefetch<T>(to, at + in.columns + i);
       store<T>(load<float>(in.row(r), i), to, at + i, n);
     });
   }

@@ -17,40 +17,54 @@ int64_t depth_in_words(const Operand& operand) {
   return (operand.depth + per_word<T> - 1) / per_word<T>;
 }
 
-/// A vector of the elements of `row` from `first` on. Those from `size` on are 0.
-template <class D>
-HWY_INLINE hn::Vec<D> load_within(D tag, const hn::TFromD<D>* row, int64_t first, int64_t size) {
-  if (HWY_LIKELY(first + hn::MaxLanes(tag) <= size)) return hn::LoadU(tag, row + first);
-  return first < size ? hn::LoadN(tag, row + first, size - first) : hn::Zero(tag);
-}
+/// Reads an operand as words, and gives 0 for what lies outside it. Without `at_edge`, nothing may, which
+/// saves the checks.
+template <class T, bool at_edge>
+struct Reader {
+  using Bits = hwy::UnsignedFromSize<sizeof(T)>;
+  Operand in;
 
-/// Of an operand in rows: the words of row `index`, from `word` on.
-template <class T>
-HWY_INLINE Words words_along(const Operand& in, int64_t index, int64_t word) {
-  if (index >= in.size) return hn::Zero(words);
-  const T* row = static_cast<const T*>(in.data) + index * in.depth;
-  return hn::BitCast(words,
-                     load_within(hn::Repartition<T, decltype(words)>(), row, word * per_word<T>, in.depth));
-}
-
-/// Of a transposed operand: word number `word` of each row from `index` on.
-template <class T>
-HWY_INLINE Words words_across(const Operand& in, int64_t index, int64_t word) {
-  using Bits = hwy::MakeUnsigned<T>;
-  Words result = hn::Zero(words);
-  HWY_UNROLL(4)
-  for (int part = 0; part < per_word<T>; ++part) {
-    const int64_t level = word * per_word<T> + part;
-    if (level >= in.depth) break;
-    const auto bits = load_within(hn::Rebind<Bits, decltype(words)>(),
-                                  static_cast<const Bits*>(in.data) + level * in.size, index, in.size);
-    if constexpr (per_word<T> == 1) {
-      result = bits;
-    } else {
-      result = result | hn::ShiftLeftSame(hn::PromoteTo(words, bits), part * 8 * sizeof(T));
-    }
+  /// Of an operand in rows: the words of row `index`, from `word` on.
+  HWY_INLINE Words along(int64_t index, int64_t word) const {
+    if (at_edge && index >= in.size) return hn::Zero(words);
+    return hn::BitCast(words,
+                       read(hn::Repartition<Bits, decltype(words)>(), index, word * per_word<T>, in.depth));
   }
-  return result;
+
+  /// Of a transposed operand: word number `word` of each row from `index` on.
+  HWY_INLINE Words across(int64_t index, int64_t word) const {
+    Words result = hn::Zero(words);
+    HWY_UNROLL(4)
+    for (int part = 0; part < per_word<T>; ++part) {
+      const int64_t level = word * per_word<T> + part;
+      if (at_edge && level >= in.depth) break;
+      const auto bits = read(hn::Rebind<Bits, decltype(words)>(), level, index, in.size);
+      if constexpr (per_word<T> == 1) {
+        result = bits;
+      } else {
+        result = result | hn::ShiftLeftSame(hn::PromoteTo(words, bits), part * 8 * sizeof(T));
+      }
+    }
+    return result;
+  }
+
+  /// A vector from the memory as it lies, in lines of `length` elements.
+  template <class D>
+  HWY_INLINE hn::Vec<D> read(D tag, int64_t line, int64_t first, int64_t length) const {
+    const Bits* from = static_cast<const Bits*>(in.data) + line * length + first;
+    return at_edge ? hn::LoadN(tag, from, std::max<int64_t>(length - first, 0)) : hn::LoadU(tag, from);
+  }
+};
+
+/// Calls body(reader), for reading rows up to `index_end` and words up to `word_end`.
+template <class T, class Body>
+HWY_INLINE HWY_FLATTEN void with_reader(const Operand& in, int64_t index_end, int64_t word_end,
+                                        const Body& body) {
+  if (index_end <= in.size && word_end * per_word<T> <= in.depth) {
+    body(Reader<T, false>{in});
+  } else {
+    body(Reader<T, true>{in});
+  }
 }
 
 /// Writes these words of a panel's columns to `out` [depth.size(), panel_width].
@@ -58,20 +72,24 @@ template <class T>
 void pack_part(const Operand right, int64_t panel, Range depth, Word* out) {
   const int64_t column = panel * panel_width;
   if (right.layout == Operand::Layout::transposed) {
-    for (int64_t word = depth.first; word < depth.last; ++word, out += panel_width) {
-      HWY_UNROLL(4)
-      for (int c = 0; c < panel_width; c += lanes)
-        hn::StoreU(words_across<T>(right, column + c, word), words, out + c);
-    }
+    with_reader<T>(right, column + panel_width, depth.last, [&](auto reader) HWY_ATTR {
+      for (int64_t word = depth.first; word < depth.last; ++word, out += panel_width) {
+        HWY_UNROLL(4)
+        for (int c = 0; c < panel_width; c += lanes)
+          hn::StoreU(reader.across(column + c, word), words, out + c);
+      }
+    });
     return;
   }
   for (int c = 0; c < panel_width; c += lanes) {
     for (int64_t word = depth.first; word < depth.last; word += lanes) {
-      transpose_square([&](int i) HWY_ATTR { return words_along<T>(right, column + c + i, word); },
-                       [&](int i, Words vector) HWY_ATTR {
-                         if (word + i >= depth.last) return;
-                         hn::StoreU(vector, words, out + (word + i - depth.first) * panel_width + c);
-                       });
+      Word* corner = out + (word - depth.first) * panel_width + c;
+      with_reader<T>(right, column + c + lanes, word + lanes, [&](auto reader) HWY_ATTR {
+        transpose_square([&](int i) HWY_ATTR { return reader.along(column + c + i, word); },
+                         [&](int i, Words vector) HWY_ATTR {
+                           if (word + i < depth.last) hn::StoreU(vector, words, corner + i * panel_width);
+                         });
+      });
     }
   }
 }
@@ -87,11 +105,13 @@ void transpose_rows(const Operand& operand, Range rows, Word* out) {
   const int64_t depth = depth_in_words<T>(left);
   for (int64_t word = 0; word < depth; word += lanes) {
     for (int64_t row = rows.first; row < rows.last; row += lanes) {
-      transpose_square([&](int i) HWY_ATTR { return words_across<T>(left, row, word + i); },
-                       [&](int i, Words vector) HWY_ATTR {
-                         if (row + i >= rows.last) return;
-                         hn::StoreN(vector, words, out + (row + i) * depth + word, depth - word);
-                       });
+      with_reader<T>(left, row + lanes, word + lanes, [&](auto reader) HWY_ATTR {
+        transpose_square([&](int i) HWY_ATTR { return reader.across(row, word + i); },
+                         [&](int i, Words vector) HWY_ATTR {
+                           if (row + i < rows.last)
+                             hn::StoreN(vector, words, out + (row + i) * depth + word, depth - word);
+                         });
+      });
     }
   }
 }
