@@ -14,6 +14,10 @@ struct Batch {
   std::vector<int> rows;  // indices into `ids`
 };
 
+/// What becomes of the fp32 matrices once they are packed for prediction. An encoder that frees them needs a
+/// fraction of the memory, but can only predict from then on, in that precision.
+enum class Matrices { keep, free };
+
 /// The transformer of every EncoderFamily, up to where Transformers puts a token classifier.
 class Encoder {
  public:
@@ -22,7 +26,7 @@ class Encoder {
 
   /// One of these two is called before forward(), and again after a parameter's value was set from outside.
   void prepare_training(double dropout);
-  void prepare_prediction(Precision precision);
+  void prepare_prediction(Precision precision, Matrices matrices = Matrices::keep);
 
   /// [batch.rows, width], below the `top_layers` highest layers. The last layer that runs computes its
   /// matmuls for those rows alone.

@@ -133,10 +133,12 @@ void Encoder::prepare_training(double dropout) {
   }
 }
 
-void Encoder::prepare_prediction(Precision precision) {
+void Encoder::prepare_prediction(Precision precision, Matrices matrices) {
   prepare(precision, /*dropout=*/0);
-  for (Module* module : dense_modules())
+  for (Module* module : dense_modules()) {
     module->packed = compute_.kernels->pack(module->weight.value, precision);
+    if (matrices == Matrices::free) module->weight.value = module->weight.working = Tensor();
+  }
 }
 
 TensorMap Encoder::weights() {

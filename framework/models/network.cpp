@@ -95,10 +95,10 @@ void Network::prepare_training(double dropout) {
   encoder_->prepare_training(dropout);
 }
 
-void Network::prepare_prediction(Precision precision) {
+void Network::prepare_prediction(Precision precision, Matrices matrices) {
   dropout_ = 0;
   prediction_ = precision;
-  encoder_->prepare_prediction(precision);
+  encoder_->prepare_prediction(precision, matrices);
 }
 
 void Network::mask(std::vector<int>& ids, double share) const {

@@ -25,7 +25,7 @@ class Network {
   /// The head's loss; 0 for a batch without labels. Needs prepare_training().
   Tensor loss(const std::vector<const Example*>& batch) const;
 
-  void prepare_prediction(Precision precision);
+  void prepare_prediction(Precision precision, Matrices matrices = Matrices::keep);
   Precision prediction_precision() const { return prediction_; }
   /// [outputs of all examples, labels], on the host. Needs prepare_prediction().
   Tensor probabilities(const Examples& examples) const;

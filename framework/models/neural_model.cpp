@@ -56,7 +56,7 @@ class NeuralModel : public Model {
  public:
   NeuralModel(const std::filesystem::path& folder, const Compute& compute)
       : network_(read_model_card(folder), folder, compute) {
-    network_.prepare_prediction(compute.prediction);
+    network_.prepare_prediction(compute.prediction, Matrices::free);
   }
 
   void annotate(Documents& documents, const Decoding& decoding) override {

@@ -18,7 +18,7 @@ void predict_parts(const po::variables_map& values) {
   Network network({.labeller = "pair-markers", .types = workload.relation_types},
                   EncoderFiles{values["encoder"].as<std::string>()}, compute);
   network.open({}, {});  // adds the markers
-  network.prepare_prediction(compute.prediction);
+  network.prepare_prediction(compute.prediction, Matrices::free);
   for (std::string part; std::cin >> part; std::cout << "done\n" << std::flush) {
     for (const Examples& batch : workload.parts.at(part)) network.probabilities(batch);
   }
@@ -28,7 +28,7 @@ void predict_first(const po::variables_map& values) {
   const Compute compute = set_up_compute({.device = "cpu"});
   Network network({.labeller = "iob", .types = {"Concept"}},
                   EncoderFiles{values["encoder"].as<std::string>()}, compute);
-  network.prepare_prediction(compute.prediction);
+  network.prepare_prediction(compute.prediction, Matrices::free);
   Documents sentences{{.text = decode_utf8(values["text"].as<std::string>())}};
   annotate(network, sentences, {});
   std::cout << sentences[0].entities.size() << " entities\n";
