@@ -31,3 +31,9 @@ if(TARGET test_kernels)
   add_test(NAME "kernels: all again with dispatch limited to AVX2" COMMAND test_kernels)
   set_tests_properties("kernels: all again with dispatch limited to AVX2" PROPERTIES ENVIRONMENT ONEDNN_MAX_CPU_ISA=AVX2)
 endif()
+
+if(KDLAB_TORCH)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tools/gpu gpu-check)
+  add_test(NAME "gpu-check: the GPU's kernels agree with the plain ones, on the CPU if there is no GPU"
+    COMMAND kdlab-gpu-check compare)
+endif()

@@ -36,7 +36,8 @@ Tensor attention(const Tensor& qkv, const Packing& packing, const AttentionOptio
 
 Tensor add_norm(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
                 double epsilon, double dropout) {
-  const auto type = rows.scalar_type();
+  // CUDA's kernel wants vectors in the rows' type. The CPU's would then sum their gradients in it too.
+  const auto type = rows.is_cuda() ? rows.scalar_type() : at::kFloat;
   return at::layer_norm(at::dropout(rows, dropout, true) + residual, {rows.size(1)}, gain.to(type),
                         bias.to(type), epsilon);
 }

@@ -130,6 +130,20 @@ TEST_CASE("attention with windows, rotary and relative positions matches the pla
                   {at::randn({packing.starts.back() + distances, 6 * size})}, type);
 }
 
+TEST_CASE("layers that share attention's cache keep their own windows and rotations") {
+  at::manual_seed(5);
+  const Packing packing = packing_of({7, 520, 1, 12});
+  const Tensor qkv = at::randn({packing.starts.back(), 3 * 8});
+  const auto cache = std::make_shared<AttentionCache>();
+  const std::vector rotations{at::randn({520, 4}), at::randn({520, 4})};
+  for (const int layer : {0, 1, 0}) {
+    const AttentionOptions options{
+        .heads = 2, .window = 3 * layer, .rotation = rotations[layer], .cache = cache};
+    CHECK(error_of(plain_kernels().attention(qkv, packing, options),
+                   tuned_kernels().attention(qkv, packing, options)) < 5e-5);
+  }
+}
+
 TEST_CASE("dropout's backward pass uses the mask of its forward pass, and bf16 the mask of fp32") {
   const Kernels& kernels = each_kernels();
   at::manual_seed(3);
