@@ -190,6 +190,7 @@ Corpus load_corpus(const std::filesystem::path& path, const DataConfig& config) 
   check_splits(splits, config, problems);
   problems.throw_if_any();
   corpus.remarks = problems.remarks();
+  corpus.shared_sentences = count_shared(splits.testing, {&splits.training, &splits.develop});
 
   if (official) {
     corpus.sets = read_official_sets(path, splits, config.symmetric);

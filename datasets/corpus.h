@@ -13,6 +13,7 @@ struct Corpus {
   std::vector<EvaluationSet> sets;   // a corpus without relations has only those for entities
   SentenceRules sentence_rules;      // learned from training
   std::string hash;                  // SHA-256 of the documents above
+  int shared_sentences = 0;          // of testing, which are also in training or develop
   std::vector<std::string> remarks;  // for the user: where the splits are from, and what was left out
 };
 

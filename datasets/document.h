@@ -29,6 +29,7 @@ struct Relation {
   int head = 0;  // indices into the document's entities
   int tail = 0;
   float confidence = 1;
+  bool tentative = false;  // too unsure for the challenge's rules, which reward caution; they leave it out
 
   bool leaves_document() const { return head == elsewhere || tail == elsewhere; }
   bool operator==(const Relation&) const = default;

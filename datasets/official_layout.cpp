@@ -127,6 +127,7 @@ void write_submission(const std::filesystem::path& submission, const EvaluationS
                       Documents predicted) {
   for (Document& document : predicted) {
     for (Entity& entity : document.entities) entity.spans = submitted_spans(entity, document.text);
+    std::erase_if(document.relations, std::mem_fn(&Relation::tentative));
   }
   write_brat(submission / set.split / "run1" / scenario_folder(set.task) / "output.txt", predicted);
 }

@@ -21,6 +21,7 @@ struct SentenceRules {
   std::string language;         // whose ICU rules end running text's sentences; English if empty
   Abbreviations abbreviations;  // after which none ends
   int longest_line = 0;         // in words. A longer line is cut as running text is; 0 for no limit
+  int window = 0;               // in words, for a model that reads windows of several sentences
   bool operator==(const SentenceRules&) const = default;
 };
 

@@ -80,6 +80,15 @@ std::vector<int> words_of(const Entity& entity, const std::vector<Word>& words) 
   return indices;
 }
 
+std::vector<Span> fragments_of(const std::vector<int>& indices, const std::vector<Word>& words) {
+  std::vector<Span> fragments;
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    if (i == 0 || indices[i] > indices[i - 1] + 1) fragments.push_back(words[indices[i]].span);
+    fragments.back().end = words[indices[i]].span.end;
+  }
+  return fragments;
+}
+
 Entity entity_over(std::string label, const std::vector<Word>& words, int first, int last) {
   return {std::move(label), {{words[first].span.start, words[last].span.end}}};
 }

@@ -27,6 +27,9 @@ std::vector<Word> words_in(const Document& document, WordSplit split);
 /// The indices, ascending, of the words that overlap any of the entity's fragments.
 std::vector<int> words_of(const Entity& entity, const std::vector<Word>& words);
 
+/// A fragment for each run of neighbours among these ascending indices.
+std::vector<Span> fragments_of(const std::vector<int>& indices, const std::vector<Word>& words);
+
 /// An entity over the words first to last, inclusive, as one span.
 Entity entity_over(std::string label, const std::vector<Word>& words, int first, int last);
 

@@ -175,6 +175,7 @@ Matches match_by_challenge(const Document& gold, const Document& predicted, cons
   std::set<RelationKey> seen;
   for (int i = 0; i < std::ssize(predicted.relations); ++i) {
     const Relation& relation = predicted.relations[i];
+    if (relation.tentative) continue;
     int found = -1;
     if (!relation.leaves_document()) {
       if (!seen.emplace(relation.head, relation.tail, relation.label).second) continue;

@@ -1,10 +1,10 @@
 #pragma once
 
-// What a corpus holds, and how much of it the labellers can learn.
+// What a corpus holds.
 
 #include <map>
 
-#include "metrics/score.h"
+#include "datasets/document.h"
 
 namespace kdlab {
 
@@ -16,14 +16,5 @@ struct LabelCensus {
 };
 
 LabelCensus count_labels(const Documents& documents);
-
-/// score_ceilings() looks at about so many sentences of a larger split, in evenly spaced documents.
-inline constexpr int ceiling_sentences = 20'000;
-
-/// The scores of labellers that make no mistake of their own: they know only the training labels, they read
-/// one sentence at a time, IOB tags hold no overlaps or gaps, and an ordered pair of two entities takes one
-/// label.
-std::vector<Score> score_ceilings(const Documents& gold, const LabelCensus& training,
-                                  const Labels& symmetric);
 
 }  // namespace kdlab

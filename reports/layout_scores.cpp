@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "reports/benchmarks.h"
 #include "reports/layout.h"
 
 namespace kdlab {
@@ -41,6 +42,20 @@ Grid protocol_grid(const char* subject, const ScoreTable& table, Protocol protoc
                                table.over_folds ? "s of all folds run" : "", rules),
           .columns = {{"System", "", true}},
           .signature = signature_of(protocol, table.split, table.gold_hashes, resampling)};
+}
+
+void add_corpus_notes(Grid& grid, const ScoreTable& table) {
+  if (table.shared_sentences > 0) {
+    grid.notes.push_back(
+        std::format("Testing sentences that are also in training or develop: {}.", table.shared_sentences));
+  }
+  if (table.corpus == "sample")
+    grid.notes.emplace_back("The sample is small and easy, so these scores only show that training works.");
+  const auto entities = table.gold_hashes.find(&metric_named("entities"));
+  for (const Benchmark& benchmark : benchmarks) {
+    if (entities != table.gold_hashes.end() && entities->second == benchmark.gold_hash)
+      grid.notes.emplace_back(benchmark.published);
+  }
 }
 
 }  // namespace
@@ -97,13 +112,13 @@ Grid score_grid(const ScoreTable& table, Protocol protocol, const Resampling& re
                                      table.over_folds ? "runs, of all folds and seeds" : "seeds"));
   }
   if (macro) grid.notes.emplace_back("Only exact matches count. Macro is the mean F1 of the labels.");
+  if (protocol == table.leading) add_corpus_notes(grid, table);
   if (strict) grid.notes.emplace_back("Strict is F1 with no credit for partial matches or through same-as.");
   if (published) {
     grid.notes.emplace_back(
         "† Published figures: in each scenario, the team's run with the best F1. The IXA paper's Table 1 "
-        "takes each "
-        "column's maximum over a team's runs instead, so its Vicomtech and PUCRJ rows mix runs and differ "
-        "from these.");
+        "takes each column's maximum over a team's runs instead, so its Vicomtech and PUCRJ rows mix runs "
+        "and differ from these.");
   }
   return grid;
 }

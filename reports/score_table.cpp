@@ -107,6 +107,8 @@ std::vector<ScoreTable> score_tables(const std::vector<System>& systems) {
         tables.push_back({.split = split, .leading = leading_protocol(system.official_layout)});
       ScoreTable& table = tables[position];
       if (table.corpus.empty() && !system.runs.empty()) table.corpus = system.runs.front().corpus;
+      if (split == "testing" && !system.runs.empty())
+        table.shared_sentences = std::max(table.shared_sentences, system.runs.front().shared_sentences);
       ScoreRow row{system.name, system.runs.empty() ? Origin::submission : Origin::run};
       for (const auto& [metric, seeds] : answers) {
         table.gold_hashes[metric] = seeds.front().score.gold_hash;

@@ -48,6 +48,7 @@ struct ScoreTable {
   std::string units;           // what its intervals resample, once it has any
   bool official = false;       // whether these are the challenge's sentences
   std::vector<ScoreRow> rows;  // the published ones last
+  int shared_sentences = 0;    // the most that a run also had in training or develop
   bool over_folds = false;     // whether a row's seeds are the runs of a cross-validation
 };
 

@@ -19,9 +19,11 @@ struct TrainingConfig {
   int epochs = 3;
   int evaluations = 1;          // how often develop is scored, at even intervals that end on the last step
   std::string select = "best";  // the checkpoint kept: "best" on develop, or "last"
+  int patience = 0;             // stop after so many evaluations without a better score; 0 never to
   int batch_size = 40;
   double learning_rate = 5e-5;
   double head_rate_factor = 1;  // multiplies the rate of the head's parameters
+  double layer_decay = 1;       // multiplies the rate again for each layer below the top one
   double warmup = 0;            // the share of the steps over which the rate rises; it then falls linearly
   double beta1 = 0.9;
   double beta2 = 0.999;
@@ -56,6 +58,27 @@ struct RelationConfig {
   double none_bias_predicted = 0;
 };
 
+/// One encoder with an entity head and a relation head. The defaults are kdlab's recipe for any corpus.
+struct JointConfig {
+  TrainingConfig training{.epochs = 20,
+                          .evaluations = 5,
+                          .batch_size = 12,
+                          .learning_rate = 1e-4,
+                          .head_rate_factor = 10,
+                          .warmup = 0.1,
+                          .frozen_layers = 2,
+                          .words = WordSplit::punctuation};  // its keys stand directly in [joint]
+  int window = 256;                                          // in words
+  int per_head_layers = 2;
+  double boundary_smoothing = 0.1;
+  double relation_weight = 1;
+  // Decoding: the least confidence of an entity, and of a relation between found and between given entities.
+  // 0 stands for the one that was fitted on develop.
+  double entity_threshold = 0;
+  double relation_threshold = 0;
+  double given_threshold = 0;
+};
+
 /// How and where the arithmetic is done: the [compute] table.
 struct ComputeConfig {
   std::string device = "auto";      // "cpu", "cuda"
@@ -70,11 +93,14 @@ struct ComputeConfig {
 struct Config {
   std::string name;
   std::int64_t seed = 1;
-  bool train_on_develop = false;  // needs select = "last" for both labellers
+  bool train_on_develop = false;  // needs select = "last" for every model
+  double pooled_threshold = 0;    // the least confidence of a relation in the challenge's scenario 1
   DataConfig data;
   EncoderConfig encoder;
   EntityConfig entities;
   RelationConfig relations;
+  bool is_joint = false;  // whether [joint] stands in place of those two
+  JointConfig joint;
   ComputeConfig compute;
 };
 

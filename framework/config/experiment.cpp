@@ -18,7 +18,7 @@ namespace {
 
 class ConfigBuilder {
  public:
-  explicit ConfigBuilder(Config config) : config_(std::move(config)), keys_(keys_of(config_)) {}
+  explicit ConfigBuilder(Config config) : config_(std::move(config)), keys_(every_key(config_)) {}
   ConfigBuilder(const ConfigBuilder&) = delete;
 
   void apply(const Layer& layer) {
@@ -28,6 +28,7 @@ class ConfigBuilder {
     apply_table(layer, layer.table, "");
     settle_schedule(layer, "entities", config_.entities.training);
     settle_schedule(layer, "relations", config_.relations.training);
+    settle_schedule(layer, "joint", config_.joint.training);
   }
 
   void apply(const std::vector<std::string>& overrides, const std::string& origin) {
@@ -45,7 +46,12 @@ class ConfigBuilder {
             {"relations.start_from_entities", "entities.labeller"},
             "relations.start_from_entities needs an entity labeller with an encoder, which the " +
                 config_.entities.labeller + " lacks");
+    for (const auto& [name, value] : config_.is_joint ? decoding_of(config_) : HeadSettings()) {
+      require(!config_.train_on_develop || value > 0, {"train_on_develop", "joint." + name},
+              std::format("train_on_develop leaves nothing to fit joint.{} on, so give its value", name));
+    }
     const DataConfig& data = config_.data;
+    require(!data.corpus.empty(), {"data.corpus"}, "say where the corpus is, with --set data.corpus=DIR");
     require(data.language.empty() || is_language_code(data.language), {"data.language"},
             R"(data.language must be an ISO 639 code, such as "es", not )" + excerpt(data.language));
     require(data.folds == 0 || data.folds >= 3, {"data.folds"}, "data.folds must be 0, or at least 3");
@@ -75,6 +81,7 @@ class ConfigBuilder {
     for (const auto& [part, node] : table) {
       const std::string name = prefix + std::string(part.str());
       if ((name == "sweep" || name == "slurm") && node.is_table()) continue;
+      choose_models(name, node);
       if (name == "seeds") {
         set_seeds(node);
       } else if (const Key* key = key_named(name); key && part.str().find('.') == std::string::npos) {
@@ -85,6 +92,18 @@ class ConfigBuilder {
       } else {
         refuse_unknown(name, node);
       }
+    }
+  }
+
+  /// A key of the tables that are not in use would be ignored, so it is refused.
+  void choose_models(const std::string& name, const toml::node& node) {
+    has_labellers_ = has_labellers_ || is_labeller_key(name);
+    config_.is_joint = config_.is_joint || is_joint_key(name);
+    if (has_labellers_ && config_.is_joint) {
+      throw InputError(
+          std::format("{}: {} does not belong here: an experiment has either [joint], or "
+                      "[entities] and [relations]",
+                      location_of(node), name));
     }
   }
 
@@ -130,7 +149,7 @@ class ConfigBuilder {
   void resolve_path(const Layer& layer, const std::string& key) {
     std::string& corpus = config_.data.corpus;
     std::string& model = config_.encoder.model;
-    if (key == "data.corpus" && corpus != "ehealthkd-2021" && corpus != "sample")
+    if (key == "data.corpus" && !corpus.empty() && corpus != "ehealthkd-2021" && corpus != "sample")
       corpus = path_in(layer, corpus);
     for (const auto& [name, path] : {std::pair{"data.training", &config_.data.training},
                                      {"data.develop", &config_.data.develop},
@@ -167,6 +186,8 @@ class ConfigBuilder {
             std::format("{0}.steps or {0}.epochs must be above 0", table));
     require(!config_.train_on_develop || training.select == "last", {"train_on_develop", table + ".select"},
             std::format(R"(train_on_develop needs {}.select = "last")", table));
+    require(!config_.train_on_develop || training.patience == 0, {"train_on_develop", table + ".patience"},
+            std::format("train_on_develop needs {}.patience = 0", table));
   }
 
   /// Blames the location where one of the keys was last set.
@@ -182,6 +203,7 @@ class ConfigBuilder {
   Config config_;
   std::vector<Key> keys_;
   std::vector<std::int64_t> seeds_;
+  bool has_labellers_ = false;
   int assignments_ = 0;
   std::map<std::string, std::pair<int, std::string>> locations_;  // by key: when and where it was last set
 };

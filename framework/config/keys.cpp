@@ -27,7 +27,7 @@ Rule any_format() {
 
 Keys data_keys(DataConfig& c) {
   return {
-      {"corpus", &c.corpus, anything, R"("ehealthkd-2021", "sample", or a folder or file)", never},
+      {"corpus", &c.corpus, optional, R"("ehealthkd-2021", "sample", or a folder or file)", never},
       {"sentences", &c.sentences, one_of({"lines", "running"}),
        "Whether each line is a sentence, or the files hold running text", always},
       {"language",
@@ -86,6 +86,27 @@ Keys relation_keys(RelationConfig& c) {
   };
 }
 
+Keys joint_keys(JointConfig& c) {
+  return {
+      {"window",
+       &c.window,
+       {.low = 0, .high = 8192},
+       "The most words, in whole sentences, that it reads at once; 0 for one sentence",
+       always},
+      {"per_head_layers", &c.per_head_layers, at_least(0),
+       "How many of the encoder's top layers run again for each head entity", always},
+      {"boundary_smoothing", &c.boundary_smoothing, share_below_one,
+       "The share of an entity's target that goes to the spans one word wider or narrower", always},
+      {"relation_weight", &c.relation_weight, above(0), "Multiplies the relations' part of the loss", always},
+      {"entity_threshold", &c.entity_threshold, share,
+       "The least confidence of an entity; 0 to fit it on develop; retrains nothing", always},
+      {"relation_threshold", &c.relation_threshold, share, "The same for a relation between found entities",
+       always},
+      {"given_threshold", &c.given_threshold, share, "The same for a relation between given entities",
+       always},
+  };
+}
+
 Keys compute_keys(ComputeConfig& c) {
   return {
       {"device", &c.device, one_of({"auto", "cpu", "cuda"}),
@@ -111,10 +132,14 @@ Keys keys_of(TrainingConfig& c) {
        "How often develop is scored, at even intervals that end on the last step", always},
       {"select", &c.select, one_of({"best", "last"}), "The checkpoint kept: the best on develop, or the last",
        always},
-      {"batch_size", &c.batch_size, at_least(1), "Examples per step", always},
+      {"patience", &c.patience, at_least(0),
+       "Training stops after so many evaluations without a better score; 0 for never"},
+      {"batch_size", &c.batch_size, at_least(1), "Examples per step; for the joint model, sentences", always},
       {"learning_rate", &c.learning_rate, above(0), "AdamW's highest rate", always},
       {"head_rate_factor", &c.head_rate_factor, above(0), "Multiplies the rate of the head's parameters",
        always},
+      {"layer_decay", &c.layer_decay, share_above_zero,
+       "Multiplies the rate again for each layer below the top one"},
       {"warmup", &c.warmup, share, "The share of the steps over which the rate rises; it then falls linearly",
        always},
       {"beta1", &c.beta1, share_below_one, "AdamW's decay of the mean gradient", always},
@@ -144,13 +169,15 @@ Keys keys_of(TrainingConfig& c) {
   };
 }
 
-Keys keys_of(Config& c) {
+Keys every_key(Config& c) {
   Keys all = {
       {"name", &c.name, anything, "What reports call the run; by default the file's name without .toml",
        always},
       {"seed", &c.seed, at_least(0), "The seed of the new weights, the order of examples and dropout", never},
       {"train_on_develop", &c.train_on_develop, anything,
        R"(Add develop to the training data; needs select = "last")", always},
+      {"pooled_threshold", &c.pooled_threshold, share,
+       "Scenario 1 and its submission leave out less confident relations; retrains nothing"},
   };
   const auto add = [&](const std::string& table, Keys keys) {
     for (Key& key : keys) {
@@ -164,8 +191,23 @@ Keys keys_of(Config& c) {
   add("entities", keys_of(c.entities.training));
   add("relations", relation_keys(c.relations));
   add("relations", keys_of(c.relations.training));
+  add("joint", joint_keys(c.joint));
+  add("joint", keys_of(c.joint.training));
   add("compute", compute_keys(c.compute));
   return all;
+}
+
+bool is_joint_key(std::string_view name) { return name == "joint" || name.starts_with("joint."); }
+
+bool is_labeller_key(std::string_view name) {
+  return name.starts_with("entities.") || name.starts_with("relations.");
+}
+
+Keys keys_of(Config& c) {
+  Keys keys = every_key(c);
+  std::erase_if(
+      keys, [&](const Key& key) { return c.is_joint ? is_labeller_key(key.name) : is_joint_key(key.name); });
+  return keys;
 }
 
 }  // namespace kdlab

@@ -22,6 +22,13 @@ const std::vector<LabellerKeys>& labeller_keys() {
       {"pair-scorer", "relations", true,
        [](const Config& c) { return HeadSettings{{"per_head_layers", c.relations.per_head_layers}}; }},
       {"dictionary", "relations", false},
+      {"joint", "joint", true,
+       [](const Config& c) {
+         return HeadSettings{{"window", c.joint.window},
+                             {"per_head_layers", c.joint.per_head_layers},
+                             {"boundary_smoothing", c.joint.boundary_smoothing},
+                             {"relation_weight", c.joint.relation_weight}};
+       }},
   };
   return all;
 }
@@ -43,14 +50,26 @@ std::vector<ModelConfig> models_of(const Config& config) {
                                       config.relations.training,
                                       {},
                                       config.relations.start_from_entities}};
+  if (config.is_joint) models = {{"joint", "joint", config.joint.training}};
   for (ModelConfig& model : models) model.head = labeller_keys_of(model).head(config);
   return models;
 }
 
 HeadSettings decoding_of(const Config& config) {
+  if (config.is_joint) {
+    return {{threshold_name(Task::entities), config.joint.entity_threshold},
+            {threshold_name(Task::end_to_end), config.joint.relation_threshold},
+            {threshold_name(Task::relations), config.joint.given_threshold}};
+  }
   return {{"min_confidence", config.entities.min_confidence},
           {"none_bias_given", config.relations.none_bias_given},
           {"none_bias_predicted", config.relations.none_bias_predicted}};
+}
+
+const char* threshold_name(Task task) {
+  return task == Task::entities    ? "entity_threshold"
+         : task == Task::relations ? "given_threshold"
+                                   : "relation_threshold";
 }
 
 Documents training_documents(const Config& config, const Corpus& corpus) {
@@ -68,10 +87,13 @@ std::vector<std::string> labeller_names(const std::string& task) {
   return names;
 }
 
-Task own_task(const std::string& task) { return task == "entities" ? Task::entities : Task::relations; }
+Task own_task(const std::string& task) {
+  return task == "entities" ? Task::entities : task == "relations" ? Task::relations : Task::end_to_end;
+}
 
 bool serves(const std::string& model_task, Task task) {
-  return task == Task::end_to_end || task == own_task(model_task);
+  const Task own = own_task(model_task);
+  return task == Task::end_to_end || own == Task::end_to_end || task == own;
 }
 
 bool needs_encoder(const ModelConfig& model) { return labeller_keys_of(model).has_encoder; }

@@ -14,7 +14,7 @@ namespace kdlab {
 using HeadSettings = std::map<std::string, double>;
 
 struct ModelConfig {
-  std::string task;      // what it finds, and its table in the config: "entities" or "relations"
+  std::string task;      // what it finds, and its table in the config: "entities", "relations" or "joint"
   std::string labeller;  // its kind, such as "iob"
   TrainingConfig training;
   HeadSettings head;                  // those that shape its training
@@ -26,14 +26,17 @@ std::vector<ModelConfig> models_of(const Config& config);
 /// The settings that the heads apply to their outputs. Changing one retrains nothing.
 HeadSettings decoding_of(const Config& config);
 
+/// The joint model's setting for the least confidence of what it finds last in this task.
+const char* threshold_name(Task task);
+
 /// The corpus's training split, and with `train_on_develop` its develop split too.
 Documents training_documents(const Config& config, const Corpus& corpus);
 
 /// The kinds of model that a table's `labeller` may name.
 std::vector<std::string> labeller_names(const std::string& task);
 
-/// The task on which a model of this `task` is trained and chosen: entities from text, or relations between
-/// given entities.
+/// The task on which a model of this `task` is trained and chosen: entities from text, relations between
+/// given entities, or both from text.
 Task own_task(const std::string& task);
 
 /// Whether such a model takes part in answering this task.

@@ -12,8 +12,7 @@ namespace kdlab {
 namespace {
 
 template <class Settings>
-std::string signature_of(Settings settings) {
-  Settings defaults;
+std::string signature_of(Settings settings, Settings defaults) {
   const Keys default_keys = keys_of(defaults);
   std::string text;
   for (int i = 0; const Key& key : keys_of(settings)) {
@@ -34,11 +33,21 @@ std::string token_signature(const Document& document, WordSplit split) {
   return sha256(text).substr(0, 8);
 }
 
+/// What a model that reads windows sees beyond the sentences: which share a document, and how they relate.
+std::string context_signature(const Document& document) {
+  std::string text = std::format("{};", sentence_count(document));
+  for (const Relation& relation : document.relations)
+    std::format_to(std::back_inserter(text), "{}>{} ", relation.head, relation.tail);
+  return text;
+}
+
 }  // namespace
 
-std::string training_signature(const TrainingConfig& training) { return signature_of(training); }
+std::string training_signature(const TrainingConfig& training) { return signature_of(training, {}); }
 
-std::string config_signature(const Config& config) { return signature_of(config); }
+std::string config_signature(const Config& config) {
+  return signature_of(config, {.is_joint = config.is_joint});
+}
 
 std::string reading_signature(const ModelConfig& model, const Documents& training,
                               const std::vector<const Documents*>& scored) {
@@ -46,6 +55,7 @@ std::string reading_signature(const ModelConfig& model, const Documents& trainin
   bool all_composed = true;
   const auto read = [&](const Documents& documents) {
     for (const Document& document : documents) {
+      if (own_task(model.task) == Task::end_to_end) tokens += context_signature(document);
       tokens +=
           token_signature(document, needs_encoder(model) ? model.training.words : WordSplit::punctuation);
       all_composed = all_composed && is_composed(document.text);

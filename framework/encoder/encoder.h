@@ -37,6 +37,8 @@ class Encoder {
 
   /// Keeps training from the lowest so many layers, and from all of the embeddings but the words'.
   void freeze_below(int layers);
+  /// Gives each layer the learning rate of the one above it times `factor`, down to the embeddings.
+  void decay_rates(double factor);
 
   std::vector<Parameter*> parameters();
   WordEmbeddings& words() { return words_; }

@@ -110,6 +110,14 @@ void Encoder::freeze_below(int layers) {
     module->weight.trained = module->bias.trained = false;
 }
 
+void Encoder::decay_rates(double factor) {
+  for (int below = 0; below < architecture_.layers; ++below) {
+    words_.parameter().rate_factor *= factor;
+    for (Module* module : modules(below, /*with_output=*/false))
+      module->bias.rate_factor = module->weight.rate_factor *= factor;
+  }
+}
+
 void Encoder::prepare(Precision precision, double dropout) {
   dropout_ = dropout;
   row_type_ = row_type(precision);

@@ -14,11 +14,16 @@ struct Example {
     int type = 0;
   };
 
+  /// The largest unit of text that ends between two words.
+  enum class Boundary : std::uint8_t { word, token, sentence };
+
   std::vector<int> pieces;  // without the CLS and SEP tokens
   std::vector<int>
       positions;  // the output positions, whose final states the head gets: ascending indices into `pieces`
   std::vector<int> labels;  // in training, one per output of the head
   std::vector<Span> spans;
+  std::vector<Boundary> boundaries;  // for a head that finds spans: the one after each output position
+  int sentences = 1;
   bool optional = false;  // each epoch draws only a share of such examples
 
   int rows() const { return static_cast<int>(pieces.size()) + 2; }

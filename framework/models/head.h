@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "framework/models/encoded.h"
 #include "framework/models/model.h"
 #include "framework/models/model_card.h"
@@ -12,6 +10,7 @@ namespace kdlab {
 struct EncoderShape {
   int width = 0;
   int room = 0;  // the most pieces that it takes between its CLS and SEP tokens
+  int layers = 0;
 };
 
 /// A sentence's words, and each word's pieces.
@@ -26,10 +25,9 @@ struct Marker {
   std::string starts_as;
 };
 
-/// Hands out the probabilities of the labels, for one output of the head after another.
-using Outputs = std::function<std::span<const float>()>;
+class Network;
 
-/// All that is particular to one way of labelling: how a sentence becomes examples, the layers on top of the
+/// All that is particular to one way of labelling: how text becomes examples, the layers on top of the
 /// encoder, the loss, and how the outputs become annotations. Its parameters are drawn on the host, from
 /// libtorch's default generator.
 class Head {
@@ -44,10 +42,8 @@ class Head {
   virtual Examples training_examples(const Document& gold, const Tokens& tokens, int& left_out) const = 0;
   /// The share of the optional ones that each epoch draws.
   virtual double optional_share() const { return 1; }
-  /// The examples whose outputs decode() takes.
-  virtual Examples inference_examples(const Document& sentence, const Tokens& tokens) const = 0;
-  virtual void decode(Document& sentence, const Tokens& tokens, const Outputs& next,
-                      const Decoding& decoding) const = 0;
+  /// As Model::annotate(), with the network that this is the head of. Needs Network::prepare_prediction().
+  virtual void annotate(const Network& network, Documents& documents, const Decoding& decoding) const = 0;
 
   virtual std::vector<Parameter*> parameters() = 0;
   /// How many of the encoder's top layers it runs itself. It is given the states below them.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr auto labeller_table = std::to_array<Labeller>({
     {"iob", load_neural_model, make_iob_head},
+    {"joint", load_neural_model, make_joint_head},
     {"pair-markers", load_neural_model, make_pair_markers_head},
     {"pair-scorer", load_neural_model, make_pair_scorer_head},
     {.name = "dictionary", .load = load_dictionary, .fit = fit_dictionary},

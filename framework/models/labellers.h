@@ -21,6 +21,7 @@ const Labeller& labeller_named(std::string_view name);
 
 // Each of these is a file of heads/.
 std::unique_ptr<Head> make_iob_head(const ModelCard& card, const EncoderShape& encoder);
+std::unique_ptr<Head> make_joint_head(const ModelCard& card, const EncoderShape& encoder);
 std::unique_ptr<Head> make_pair_markers_head(const ModelCard& card, const EncoderShape& encoder);
 std::unique_ptr<Head> make_pair_scorer_head(const ModelCard& card, const EncoderShape& encoder);
 

@@ -11,8 +11,8 @@ struct Compute;
 
 /// How a model's outputs become annotations.
 struct Decoding {
-  HeadSettings settings;        // as decoding_of() gives them; one that is missing is 0
-  bool given_entities = false;  // whether the entities that the documents have are gold
+  HeadSettings settings;         // as decoding_of() gives them; one that is missing is 0
+  Task task = Task::end_to_end;  // for that of relations, the entities that the documents have are gold
   /// If set, a folder that belongs to the present weights. The network's outputs are kept there, so that
   /// decoding the same documents again, with any settings, needs no encoder pass.
   std::filesystem::path cache;
@@ -22,7 +22,7 @@ struct Decoding {
 class Model {
  public:
   virtual ~Model() = default;
-  /// Replaces the documents' entities, or the relations between the entities that they have.
+  /// Replaces the documents' entities, or the relations between the entities that they have, or both.
   virtual void annotate(Documents& documents, const Decoding& decoding) = 0;
 };
 

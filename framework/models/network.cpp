@@ -42,7 +42,8 @@ Network::Network(ModelCard card, const EncoderFiles& source, bool trained, const
   if (!trained) card_.first_marker = architecture.vocabulary;
   tokenizer_ = load_tokenizer(source_);
   encoder_ = std::make_unique<Encoder>(architecture, weights, compute);
-  head_ = labeller_named(card_.labeller).make_head(card_, {architecture.width, architecture.longest() - 2});
+  head_ = labeller_named(card_.labeller)
+              .make_head(card_, {architecture.width, architecture.longest() - 2, architecture.layers});
   if (head_->top_layers() >= architecture.layers) {
     throw InputError(std::format("per_head_layers is {}, but must be less than the encoder's {} layers",
                                  head_->top_layers(), architecture.layers));
@@ -84,6 +85,7 @@ std::vector<Parameter*> Network::open(const Examples& examples, const TrainingCo
   encoder_->words().open({ids.begin(), ids.lower_bound(card_.first_marker)},
                          markers + at::randn_like(markers) * 0.02);
 
+  encoder_->decay_rates(config.layer_decay);
   std::vector<Parameter*> parameters = encoder_->parameters();
   std::ranges::copy(head_->parameters(), std::back_inserter(parameters));
   std::erase_if(parameters, [](const Parameter* p) { return !p->trained || p->value.numel() == 0; });
@@ -130,33 +132,42 @@ Encoded Network::encode(const std::vector<const Example*>& examples, double mask
 }
 
 Tensor Network::loss(const std::vector<const Example*>& batch) const {
-  if (std::ranges::all_of(batch, [](const Example* example) { return example->labels.empty(); }))
+  if (std::ranges::all_of(batch, [](const Example* example) { return example->positions.empty(); }))
     return head_->parameters().back()->working.sum() * 0;
   return head_->loss(encode(batch, training_.masking), training_);
 }
 
-Tensor Network::probabilities(const Examples& examples) const {
+void Network::infer(const Examples& examples, const std::function<void(const Encoded&)>& visit) const {
   const int64_t rows = count_rows(examples);
   const int64_t at_once = compute_.device.is_cpu() ? batches_at_once(examples) : 1;
   const auto batches = even_batches(examples, at_once * (1 + rows / (at_once * rows_per_batch(compute_))));
-  std::vector parts(batches.size(), at::empty({0, std::ssize(head_->labels())}, compute_.device));
   at::parallel_for(0, std::ssize(batches), std::ssize(batches) / at_once, [&](int64_t first, int64_t last) {
     const c10::NoGradGuard no_grad;
     for (int64_t i = first; i < last; ++i) {
       check_interrupt();
-      if (!batches[i].empty()) parts[i] = head_->logits(encode(batches[i], 0)).softmax(1);
+      if (!batches[i].empty()) visit(encode(batches[i], 0));
     }
   });
+}
+
+Tensor Network::probabilities(const Examples& examples) const {
+  std::vector<Tensor> parts(examples.size());  // each at the index of its batch's first example
+  infer(examples, [&](const Encoded& batch) {
+    parts[batch.examples.front() - examples.data()] = head_->logits(batch).softmax(1);
+  });
+  std::erase_if(parts, [](const Tensor& part) { return !part.defined(); });
+  if (parts.empty()) return at::empty({0, std::ssize(head_->labels())});
   return at::cat(parts).cpu();
 }
 
-void Network::save(const std::filesystem::path& folder) {
+void Network::save(const std::filesystem::path& folder, const HeadSettings& fitted) {
   TensorMap tensors;
   for (const Parameter* parameter : head_->parameters()) tensors[parameter->name] = parameter->value;
   for (const auto& [name, tensor] : encoder_->weights())
     tensors[encoder_->architecture().stored_name(name)] = tensor;
   write_safetensors(folder / "model.safetensors", tensors);
   write_transformers_files(folder, source_, *head_);
+  card_.settings.insert(fitted.begin(), fitted.end());
   write_model_card(folder, card_);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "framework/download/sources.h"
 #include "framework/models/head.h"
 #include "framework/tokenize/tokenizer.h"
@@ -22,16 +24,23 @@ class Network {
   std::vector<Parameter*> open(const Examples& examples, const TrainingConfig& config);
 
   void prepare_training(double dropout);
-  /// The head's loss; 0 for a batch without labels. Needs prepare_training().
+  /// The head's loss; 0 for a batch without output positions. Needs prepare_training().
   Tensor loss(const std::vector<const Example*>& batch) const;
 
   void prepare_prediction(Precision precision, Matrices matrices = Matrices::keep);
   Precision prediction_precision() const { return prediction_; }
-  /// [outputs of all examples, labels], on the host. Needs prepare_prediction().
+  // These three need prepare_prediction().
+  /// Encodes the examples in batches of neighbours, and shows each to `visit`, on several threads at once.
+  void infer(const Examples& examples, const std::function<void(const Encoded&)>& visit) const;
+  /// [outputs of all examples, labels], on the host
   Tensor probabilities(const Examples& examples) const;
+  /// As Model::annotate().
+  void annotate(Documents& documents, const Decoding& decoding) const {
+    head_->annotate(*this, documents, decoding);
+  }
 
-  /// Writes a self-contained model folder.
-  void save(const std::filesystem::path& folder);
+  /// Writes a self-contained model folder. `fitted` joins the settings on its card.
+  void save(const std::filesystem::path& folder, const HeadSettings& fitted = {});
 
  private:
   Network(ModelCard card, const EncoderFiles& source, bool trained, const Compute& compute);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A network at work on documents, one sentence at a time.
+// A network at work on documents.
 
 #include "framework/models/network.h"
 
@@ -11,11 +11,8 @@ struct TrainingExamples {
   int left_out = 0;  // annotations that the examples cannot express
 };
 
-/// Each document is one sentence.
-TrainingExamples training_examples(const Network& network, const Documents& sentences);
-
-/// As Model::annotate(). Needs Network::prepare_prediction().
-void annotate(const Network& network, Documents& documents, const Decoding& decoding);
+/// Each document is what the head reads at once: a sentence or a window.
+TrainingExamples training_examples(const Network& network, const Documents& inputs);
 
 std::unique_ptr<Model> load_neural_model(const std::filesystem::path& folder, const Compute& compute);
 

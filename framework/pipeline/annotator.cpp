@@ -13,7 +13,7 @@ void Annotator::annotate(Documents& documents, Task task) {
   for (auto& [folder, model] : stages_) {
     if (!serves(folder.task, task)) continue;
     if (!model) model = load_model(folder.path, compute_);
-    model->annotate(documents, {decoding_, task == Task::relations, folder.cache});
+    model->annotate(documents, {decoding_, task, folder.cache});
     Problems problems;
     for (const Document& document : documents) check_limits(document, problems);
     if (!problems.messages.empty()) throw DenseSentence(problems.messages.front());

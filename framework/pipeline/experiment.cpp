@@ -6,6 +6,7 @@
 #include <format>
 #include <iostream>
 
+#include "datasets/windows.h"
 #include "framework/config/experiment.h"
 #include "framework/models/interrupt.h"
 #include "framework/pipeline/annotator.h"
@@ -44,14 +45,20 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   return {record.task, job.folder / "model", cache_folder(job.folder, record.chosen_step)};
 }
 
-/// Says what is about to be predicted, and what of it no model that reads one sentence at a time can find.
-void announce(const EvaluationSet& set) {
+void mark_tentative(Documents& documents, double threshold) {
+  for (Document& document : documents) {
+    for (Relation& relation : document.relations) relation.tentative = relation.confidence < threshold;
+  }
+}
+
+/// Says what is about to be predicted, and what of it is beyond the models' reach.
+void announce(const EvaluationSet& set, int window) {
   std::cerr << std::format("predicting {}: {}\n", set.split, task_name(set.task));
-  const LabelCensus census = count_labels(set.gold);
-  if (set.task == Task::entities && census.cut_entities > 0)
-    std::cerr << std::format("{} entities that a sentence's end cuts count as missed\n", census.cut_entities);
-  if (set.task != Task::entities && census.relations_across > 0)
-    std::cerr << std::format("{} relations across sentences count as missed\n", census.relations_across);
+  if (const int cut = count_labels(set.gold).cut_entities; set.task == Task::entities && cut > 0)
+    std::cerr << std::format("{} entities that a sentence's end cuts count as missed\n", cut);
+  if (const int beyond = count_beyond_window(set.gold, window); set.task != Task::entities && beyond > 0)
+    std::cerr << std::format("{} relations across {} count as missed\n", beyond,
+                             window > 0 ? "windows" : "sentences");
 }
 
 }  // namespace
@@ -80,7 +87,9 @@ void run_experiment(const fs::path& run_folder) {
                .device = compute.device.str(),
                .precision = precision_name(compute.training),
                .threads = at::get_num_threads(),
-               .sentence_rules = corpus.sentence_rules};
+               .sentence_rules = corpus.sentence_rules,
+               .shared_sentences = corpus.shared_sentences};
+  info.sentence_rules.window = window_of(jobs.front().card);
   for (const TrainingJob& job : jobs) info.labellers.push_back(job.record.id);
   write_run_info(run_folder, info);
 
@@ -93,8 +102,9 @@ void run_experiment(const fs::path& run_folder) {
   std::vector<std::pair<const EvaluationSet*, Documents>> answers;
   for (const EvaluationSet& set : corpus.sets) {
     if (request.develop_only && set.split != "develop") continue;
-    announce(set);
+    announce(set, info.sentence_rules.window);
     answers.emplace_back(&set, annotator.answer(set, request.submission));
+    if (set.task == Task::end_to_end) mark_tentative(answers.back().second, config.pooled_threshold);
   }
   // Only now, so that an interruption leaves an earlier result as it was.
   for (auto& [set, predicted] : answers) write_predictions(run_folder, *set, std::move(predicted));

@@ -95,11 +95,15 @@ class FilePredictor {
       done_bytes_ += block.size();
       return block;
     };
-    stream_sentences(read, name, job_.sentence_rules, [&](Document part, TextPosition before) {
+    // Whoever pipes lines may wait for each answer, so there a line cannot wait for its context.
+    SentenceRules rules = job_.sentence_rules;
+    const bool lines_apart = piped && rules.split == SentenceSplit::lines;
+    if (lines_apart) rules.window = 0;
+    stream_sentences(read, name, rules, [&](Document part, TextPosition before) {
       part.name = fs::path(input.name).replace_extension();
       part.file = input.path;
       Documents batch{std::move(part)};
-      annotate(batch);
+      lines_apart ? annotate_sentences(batch, [&](Documents& lines) { annotate(lines); }) : annotate(batch);
       write(batch[0], before);
     });
   }

@@ -6,6 +6,7 @@
 
 #include "datasets/io/input_limits.h"
 #include "datasets/io/text.h"
+#include "datasets/windows.h"
 
 namespace kdlab {
 
@@ -29,12 +30,21 @@ void keep_settled(std::vector<int>& ends, std::u32string_view text, SentenceSpli
   if (!is_overlong(settled)) ends.resize(settled);
 }
 
+/// The sentences that follow may still join it.
+void drop_last_window(Document& part, int words) {
+  if (part.sentences.empty()) return;
+  const int start = sentence_windows(part, words).back().span.start;
+  std::erase_if(part.sentences, [&](const Sentence& sentence) { return sentence.span.start >= start; });
+  part.text.resize(start);
+}
+
 }  // namespace
 
 void stream_sentences(const ReadBlock& read, const std::string& file, const SentenceRules& rules,
                       const std::function<void(Document, TextPosition)>& take) {
   std::string bytes;       // not decoded yet
   std::u32string pending;  // not handed over yet
+  std::vector<int> ends;   // of the sentences in it that are settled
   TextPosition before;
   std::size_t line = 1;  // in which `pending` starts
   for (bool ended = false; !ended;) {
@@ -47,16 +57,23 @@ void stream_sentences(const ReadBlock& read, const std::string& file, const Sent
                            line + std::ranges::count(pending, U'\n'));
     bytes.erase(0, whole);
 
-    std::vector<int> ends = sentence_ends(pending, rules);
-    if (!ended) keep_settled(ends, pending, rules.split);
+    const int settled = ends.empty() ? 0 : ends.back();
+    const auto rest = std::u32string_view(pending).substr(settled);
+    std::vector<int> new_ends = sentence_ends(rest, rules);
+    if (!ended) keep_settled(new_ends, rest, rules.split);
+    for (const int end : new_ends) ends.push_back(settled + end);
     if (ends.empty()) continue;
 
     Document part{.text = pending.substr(0, ends.back()), .file = file, .line = line};
-    pending.erase(0, part.text.size());
     set_sentences(part, ends);
     Problems problems;
     check_limits(part, problems);
     problems.throw_if_any();
+    if (!ended && rules.window > 0) drop_last_window(part, rules.window);
+    const int size = std::ssize(part.text);
+    pending.erase(0, size);
+    std::erase_if(ends, [&](int end) { return end <= size; });
+    for (int& end : ends) end -= size;
     const TextPosition start = before;
     before = {start.offset + std::ssize(part.text), start.sentence + std::ssize(part.sentences)};
     line += std::ranges::count(part.text, U'\n');

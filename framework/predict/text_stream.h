@@ -11,7 +11,8 @@ namespace kdlab {
 using ReadBlock = std::function<std::string()>;
 
 /// Cuts a text of any length into sentences while holding only a block of it, and hands it over in parts,
-/// each with how much came before it. The sentences are the same wherever the blocks end. Offsets count the
+/// each with how much came before it. The sentences are the same wherever the blocks end, and no window
+/// is divided. Offsets count the
 /// text as it is. Throws InputError.
 void stream_sentences(const ReadBlock& read, const std::string& file, const SentenceRules& rules,
                       const std::function<void(Document part, TextPosition before)>& take);

@@ -53,7 +53,8 @@ Run run_in(Row row) {
           .precision = row.text(),
           .threads = row.integer(),
           .official_layout = row.integer() != 0,
-          .trained_on_develop = row.integer() != 0};
+          .trained_on_develop = row.integer() != 0,
+          .shared_sentences = row.integer()};
 }
 
 /// The runs that meet an SQL condition on the values, or all if it is empty.
@@ -90,13 +91,11 @@ std::vector<Run> select_runs(SQLite::Database& sql, const std::filesystem::path&
   return runs;
 }
 
-const std::map<std::string, std::string>& default_settings() {
-  static const auto defaults = [] {
-    std::map<std::string, std::string> values;
-    for (const auto& [key, value] : settings_of({})) values[key] = value;
-    return values;
-  }();
-  return defaults;
+/// What a run has of the keys that were added after it.
+std::map<std::string, std::string> default_settings(bool is_joint) {
+  std::map<std::string, std::string> values;
+  for (const auto& [key, value] : settings_of({.is_joint = is_joint})) values[key] = value;
+  return values;
 }
 
 }  // namespace
@@ -157,18 +156,20 @@ std::unordered_set<std::string> Database::runs_with_models() const {
 
 std::unordered_map<std::string, std::string> Database::values_of(const std::string& key) const {
   std::unordered_map<std::string, std::string> values;
-  auto query =
-      statement(*sql_, "SELECT id, ifnull(value, ?) FROM runs LEFT JOIN settings ON run = id AND key = ?",
-                default_settings().contains(key) ? default_settings().at(key) : "", key);
+  auto query = statement(*sql_,
+                         "SELECT id, ifnull(value, iif(EXISTS (SELECT * FROM settings WHERE run = id AND "
+                         "key = 'joint.window'), ?, ?)) FROM runs LEFT JOIN settings ON run = id AND key = ?",
+                         default_settings(true)[key], default_settings(false)[key], key);
   while (query.executeStep()) values.emplace(query.getColumn(0).getString(), query.getColumn(1).getString());
   return values;
 }
 
 std::vector<Setting> Database::settings(const std::string& run) const {
-  std::map<std::string, std::string> values = default_settings();
+  std::map<std::string, std::string> values;
   for (auto query = statement(*sql_, "SELECT key, value FROM settings WHERE run = ?", run);
        query.executeStep();)
     values[query.getColumn(0).getString()] = query.getColumn(1).getString();
+  values.merge(default_settings(values.contains("joint.window")));
   std::vector<Setting> settings;
   settings.reserve(values.size());
   for (auto& [key, value] : values) settings.push_back({key, std::move(value)});

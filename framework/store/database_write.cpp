@@ -27,16 +27,15 @@ void store_run(SQLite::Database& sql, const FolderContents& run, Status status, 
   auto insert = statement(
       sql,
       "INSERT INTO runs (id, name, group_id, seed, sweep, trial, status, message, seconds, corpus, "
-      "data_hash, "
-      "encoder_commit, version, machine, device, precision, threads, official_layout, trained_on_develop, "
-      "rowid, created) VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, "
+      "data_hash, encoder_commit, version, machine, device, precision, threads, official_layout, "
+      "trained_on_develop, shared_sentences, rowid, created) "
+      "VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, -1), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
       ":rowid, ifnull(:created, CURRENT_TIMESTAMP))",
       run.id, request.config.name, run.group, request.config.seed, request.sweep, request.trial.value_or(-1),
       status_name(status), message, run.seconds, request.config.data.corpus, request.inputs.data_hash,
       request.inputs.encoder_commit, run.info.version, run.info.machine, run.info.device, run.info.precision,
       run.info.threads, !run.answers.empty() && run.answers.front().set.official_layout,
-      request.config.train_on_develop);
+      request.config.train_on_develop, run.info.shared_sentences);
   while (old.executeStep()) {
     insert.bind(":rowid", old.getColumn(0).getInt64());
     insert.bind(":created", old.getColumn(1).getString());

@@ -50,7 +50,8 @@ inline std::map<std::string, double> other_numbers(const nlohmann::json& object,
 
 NLOHMANN_JSON_SERIALIZE_ENUM(SentenceSplit,
                              {{SentenceSplit::lines, "lines"}, {SentenceSplit::running, "running"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SentenceRules, split, language, abbreviations, longest_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SentenceRules, split, language, abbreviations, longest_line,
+                                                window)
 
 void to_json(nlohmann::json& json, const LabellerRecord& record);
 void from_json(const nlohmann::json& json, LabellerRecord& record);

@@ -15,14 +15,14 @@ namespace kdlab {
 struct CurvePoint {
   int step = 0;
   double loss = 0;       // mean training loss since the previous point
-  double precision = 0;  // CoNLL-2005, on develop
+  double precision = 0;  // on develop
   double recall = 0;
   double f1 = 0;
 };
 
 struct LabellerRecord {
   std::string id;
-  std::string task;      // "entities" or "relations"
+  std::string task;      // "entities", "relations" or "joint"
   std::string labeller;  // such as "iob"
   int steps = 0;         // of the whole schedule
   std::vector<CurvePoint> curve;

@@ -39,6 +39,7 @@ struct Run {
   int threads = 0;
   bool official_layout = false;     // of its corpus; known once it has scores
   bool trained_on_develop = false;  // so that its develop scores say nothing
+  int shared_sentences = 0;         // of testing, which are also in training or develop
   std::vector<Score> scores;        // by split, then metric; empty until it has finished once
 
   /// Null if it has no such score.

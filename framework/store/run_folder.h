@@ -52,6 +52,7 @@ struct RunInfo {
   std::string machine;  // this and the version are filled in by write_run_info()
   std::string version;
   SentenceRules sentence_rules;  // that its training data taught; version 1 has none
+  int shared_sentences = 0;      // as in Corpus
 };
 
 /// Reads the corpus and finds the encoder, downloading what is missing, so that a worker needs no network.

@@ -153,6 +153,7 @@ DROP TABLE counts;
 
 ALTER TABLE runs ADD COLUMN official_layout INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN trained_on_develop INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN shared_sentences INTEGER NOT NULL DEFAULT 0;
 UPDATE runs SET trained_on_develop = 1
 WHERE id IN (SELECT run FROM settings WHERE key = 'train_on_develop' AND value = 'true');
 

@@ -10,17 +10,20 @@ namespace kdlab {
 void to_json(nlohmann::json& json, const Span& span) { json = {span.start, span.end}; }
 void from_json(const nlohmann::json& json, Span& span) { span = {json.at(0), json.at(1)}; }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entity, label, spans, id, confidence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relation, label, head, tail, confidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Relation, label, head, tail, confidence, tentative)
 
 namespace {
 
-/// The ends of a relation that leads to another sentence.
+/// The rest of a relation that leads to another sentence.
 struct CrossingEnds {
   int head = Relation::elsewhere;  // among the entities of the sentence that stores it
   int tail_sentence = -1;          // within the document
   int tail = Relation::elsewhere;  // among that sentence's entities
+  float confidence = 1;
+  bool tentative = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CrossingEnds, head, tail_sentence, tail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CrossingEnds, head, tail_sentence, tail, confidence,
+                                                tentative)
 
 /// Version 1 of the format ends with `crossing`, so each of its sentences is a document without a name.
 struct StoredSentence {
@@ -52,7 +55,8 @@ std::vector<StoredSentence> annotations_by_sentence(const Document& document) {
     const EntityPosition tail =
         r.tail == Relation::elsewhere ? EntityPosition{-1, r.tail} : positions[r.tail];
     stored[head.sentence].crossing.push_back(r.label);
-    stored[head.sentence].crossing_ends.push_back({head.index, tail.sentence, tail.index});
+    stored[head.sentence].crossing_ends.push_back(
+        {head.index, tail.sentence, tail.index, r.confidence, r.tentative});
   }
   return stored;
 }
@@ -72,10 +76,12 @@ void add_annotations(Document& document, std::span<StoredSentence> stored) {
   };
   for (int i = 0; StoredSentence& sentence : stored) {
     for (Relation& r : sentence.relations)
-      document.relations.push_back({std::move(r.label), index(i, r.head), index(i, r.tail), r.confidence});
+      document.relations.push_back(
+          {std::move(r.label), index(i, r.head), index(i, r.tail), r.confidence, r.tentative});
     sentence.crossing_ends.resize(sentence.crossing.size());
-    for (int k = 0; const auto& [head, tail_sentence, tail] : sentence.crossing_ends)
-      document.relations.push_back({sentence.crossing[k++], index(i, head), index(tail_sentence, tail)});
+    for (int k = 0; const auto& [head, tail_sentence, tail, confidence, tentative] : sentence.crossing_ends)
+      document.relations.push_back(
+          {sentence.crossing[k++], index(i, head), index(tail_sentence, tail), confidence, tentative});
     ++i;
   }
 }

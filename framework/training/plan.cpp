@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "datasets/io/files.h"
+#include "datasets/windows.h"
 #include "framework/config/signature.h"
 
 namespace kdlab {
@@ -36,6 +37,7 @@ std::string labeller_id(const TrainingJob& job, const ModelConfig& model, const 
                      hash_documents(job.develop));
   for (const auto& [name, value] : others) key += std::format("\n{}={}", name, value);
   for (const std::string& label : job.card.symmetric) key += "\nsymmetric " + label;
+  if (job.protocol == Protocol::challenge) key += "\nchallenge";
   if (!compute.device.is_cpu()) key += "\ncuda";
   return sha256(key + reading_signature(model, job.training, {&job.develop})).substr(0, 16);
 }
@@ -49,15 +51,24 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
                   .seed = config.seed,
                   .develop = corpus.develop,
                   .checkpoint_seconds = config.compute.checkpoint_seconds};
+  const Task task = own_task(model.task);
+  Documents documents = training_documents(config, corpus);
+  // A model that training never shows a sentence's context does not read it in new text either.
+  const bool has_context =
+      std::ranges::any_of(documents, [](const Document& d) { return sentence_count(d) > 1; });
+  if (task == Task::end_to_end && !has_context) job.card.settings["window"] = 0;
   std::set<std::u32string> seen;
-  for (Document& sentence : split_sentences(training_documents(config, corpus))) {
-    if (!model.training.drop_repeats || seen.insert(sentence.text).second)
-      job.training.push_back(std::move(sentence));
+  for (Document& input : split_windows(std::move(documents), window_of(job.card))) {
+    if (!model.training.drop_repeats || seen.insert(input.text).second)
+      job.training.push_back(std::move(input));
   }
-  const bool finds_relations = own_task(model.task) == Task::relations;
-  if (finds_relations) {
-    job.card.symmetric = config.data.symmetric;
-    for (Document& document : job.develop) document = with_whole_entities(std::move(document));
+  const bool finds_relations = task != Task::entities;
+  const EvaluationSet& any_set = corpus.sets.front();
+  if (finds_relations) job.card.symmetric = any_set.symmetric;
+  job.develop = develop_for(job, task);
+  if (task == Task::end_to_end) {
+    job.card.symmetric.emplace(same_as);
+    job.protocol = leading_protocol(any_set.official_layout);
   }
   job.record.id = labeller_id(job, model, compute);
 
@@ -66,6 +77,7 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
   job.card.types = types_in(job.training, &Document::entities);
   if (finds_relations)
     job.card.entity_types = std::exchange(job.card.types, types_in(job.training, &Document::relations));
+  if (task == Task::end_to_end) job.card.schema = schema_of(job.training, job.card.words, job.card.symmetric);
   return job;
 }
 
@@ -76,7 +88,9 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
                                         const std::filesystem::path& results, int generation) {
   std::vector<TrainingJob> jobs;
   for (const ModelConfig& model : models_of(config)) {
-    if (std::ranges::count(corpus.sets, own_task(model.task), &EvaluationSet::task) == 0) continue;
+    if (std::ranges::none_of(corpus.sets,
+                             [&](const EvaluationSet& set) { return serves(model.task, set.task); }))
+      continue;
     const EncoderFiles start = model.starts_from_previous
                                    ? EncoderFiles{jobs.back().folder / "model", jobs.back().record.id}
                                    : encoder;

@@ -20,10 +20,12 @@ Progress::~Progress() {
   if (bar_) std::cerr << '\n';
 }
 
-bool Progress::due() const { return since_shown_.seconds() > (bar_ ? 0.5 : 60); }
+// The first line comes early, to say how long training will take.
+bool Progress::due() const { return since_shown_.seconds() > (bar_ ? 0.5 : has_shown_ ? 60 : 10); }
 
 void Progress::show(int step, double loss) {
   since_shown_ = {};
+  has_shown_ = true;
   std::string text = std::format("{}/{} loss {:.3f}", step, record_.steps, loss);
   if (!record_.curve.empty()) text += std::format(" develop F1 {:.3f}", record_.curve.back().f1);
   if (step > first_step_ && step < record_.steps) {

@@ -37,6 +37,7 @@ class Progress {
   int first_step_;
   Stopwatch since_start_;
   Stopwatch since_shown_;
+  bool has_shown_ = false;
   std::unique_ptr<indicators::ProgressBar> bar_;
 };
 

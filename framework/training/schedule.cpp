@@ -24,7 +24,12 @@ Schedule::Schedule(const TrainingConfig& config, const Examples& examples, doubl
     throw InputError("the training sentences hold nothing for this labeller to learn from");
   for (const Example& example : examples) (example.optional ? optional_ : required_).push_back(&example);
   kept_ = static_cast<int>(std::ceil(keep * static_cast<double>(optional_.size())));
-  steps_per_epoch_ = (std::ssize(required_) + kept_ + config.batch_size - 1) / config.batch_size;
+  // An example of several sentences counts for as many, so that a batch holds as much text whatever they are.
+  double sentences = 0;
+  for (const Example& example : examples) sentences += example.sentences;
+  batch_size_ =
+      std::max<int>(1, std::lround(static_cast<double>(config.batch_size) * examples.size() / sentences));
+  steps_per_epoch_ = (std::ssize(required_) + kept_ + batch_size_ - 1) / batch_size_;
   steps_ = config.steps > 0 ? config.steps : config.epochs * steps_per_epoch_;
 }
 
@@ -36,8 +41,8 @@ std::vector<const Example*> Schedule::batch(int step) {
     std::ranges::sample(optional_, std::back_inserter(order_), kept_, random);
     std::ranges::shuffle(order_, random);
   }
-  const auto first = order_.begin() + step % steps_per_epoch_ * config_.batch_size;
-  return {first, first + std::min<std::ptrdiff_t>(config_.batch_size, order_.end() - first)};
+  const auto first = order_.begin() + step % steps_per_epoch_ * batch_size_;
+  return {first, first + std::min<std::ptrdiff_t>(batch_size_, order_.end() - first)};
 }
 
 double Schedule::rate_share(int step) const {

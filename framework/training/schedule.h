@@ -28,6 +28,7 @@ class Schedule {
   std::vector<const Example*> required_;
   std::vector<const Example*> optional_;
   int kept_ = 0;
+  int batch_size_ = 0;  // in examples
   int steps_per_epoch_ = 0;
   int steps_ = 0;
   int epoch_ = -1;

@@ -12,7 +12,7 @@
 #include "framework/training/optimiser.h"
 #include "framework/training/progress.h"
 #include "framework/training/schedule.h"
-#include "metrics/metric.h"
+#include "framework/training/thresholds.h"
 
 namespace kdlab {
 namespace {
@@ -35,8 +35,12 @@ void restore(const TensorMap& stored, const TensorMap& tensors) {
 
 TrainingExamples examples_of(const TrainingJob& job, const Network& network) {
   TrainingExamples all = training_examples(network, job.training);
+  if (job.config.reordered_copies == 0) return all;
+  Documents sentences = split_sentences(job.training);
+  for (Document& sentence : sentences)
+    std::erase_if(sentence.relations, std::mem_fn(&Relation::leaves_document));
   TrainingExamples copies = training_examples(
-      network, reordered_copies(job.training, job.config.reordered_copies, job.config.words, job.seed));
+      network, reordered_copies(sentences, job.config.reordered_copies, job.config.words, job.seed));
   std::ranges::move(copies.examples, std::back_inserter(all.examples));
   return all;
 }
@@ -80,7 +84,7 @@ class Training {
     if (!record_.diverged) {
       if (record_.chosen_step != step_)
         restore(read_checkpoint(best_file(record_.chosen_step)), optimiser_.weights());
-      network_.save(job_.folder / "model");
+      network_.save(job_.folder / "model", fitted_settings());
       record_.finished = true;
     }
     save_record();
@@ -95,6 +99,17 @@ class Training {
   int evaluated_step() const { return record_.curve.empty() ? 0 : record_.curve.back().step; }
   double mean_loss() const { return loss_sum_.item<double>() / std::max(step_ - evaluated_step(), 1); }
 
+  bool is_out_of_patience() const {
+    const auto best = std::ranges::max_element(record_.curve, {}, &CurvePoint::f1);  // the earliest of equals
+    return job_.config.patience > 0 && record_.curve.end() - best > job_.config.patience;
+  }
+
+  HeadSettings fitted_settings() {
+    if (own_task(record_.task) != Task::end_to_end) return {};
+    network_.prepare_prediction(compute_.training);
+    return fit_thresholds(network_, job_);
+  }
+
   void loop() {
     Progress progress(record_, step_);
     network_.prepare_training(job_.config.dropout);
@@ -108,7 +123,7 @@ class Training {
       } else if (progress.due()) {
         progress.show(step_, mean_loss());
       }
-      if (step_ == schedule_.steps()) return;
+      if (step_ == schedule_.steps() || is_out_of_patience()) return;
       if (saves) save_checkpoint();
       check_interrupt();
 
@@ -211,15 +226,31 @@ LabellerRecord train(const TrainingJob& job, const Compute& compute) {
   return Training(job, compute).run();
 }
 
+Documents develop_for(const TrainingJob& job, Task task) {
+  Documents gold = job.develop;
+  if (task != Task::relations) return gold;
+  for (Document& document : gold) document = with_whole_entities(std::move(document));
+  return gold;
+}
+
+Documents answer_develop(const Network& network, const TrainingJob& job, const Decoding& decoding) {
+  Documents documents = develop_for(job, decoding.task);
+  for (Document& document : documents) document = as_given(std::move(document), decoding.task);
+  network.annotate(documents, decoding);
+  return documents;
+}
+
 Tally score_on_develop(const Network& network, const TrainingJob& job, const fs::path& cache) {
   const Task task = own_task(job.record.task);
-  Documents predicted;
-  predicted.reserve(job.develop.size());
-  for (const Document& gold : job.develop) predicted.push_back(as_given(gold, task));
-  annotate(network, predicted, {.given_entities = task == Task::relations, .cache = cache});
-  return total_of(score_documents(main_metric(Protocol::standard, task), job.develop, predicted,
-                                  job.card.symmetric))
-      .tally();
+  const Documents gold = develop_for(job, task);
+  const Documents predicted = answer_develop(network, job, {.task = task, .cache = cache});
+  const auto counts = [&](Task scored) {
+    return total_of(
+        score_documents(main_metric(Protocol::standard, scored), gold, predicted, job.card.symmetric));
+  };
+  Counts total = counts(task);
+  if (task == Task::end_to_end) total += counts(Task::entities);
+  return total.tally();
 }
 
 fs::path cache_folder(const fs::path& labeller_folder, int step) {

@@ -2,7 +2,7 @@
 
 #include "framework/models/neural_model.h"
 #include "framework/store/labeller_folder.h"
-#include "metrics/counts.h"
+#include "metrics/metric.h"
 
 namespace kdlab {
 
@@ -13,8 +13,9 @@ struct TrainingJob {
   EncoderFiles start;
   TrainingConfig config;
   std::int64_t seed = 1;
-  Documents training;  // each is one sentence
+  Documents training;  // each is what the head reads at once: a sentence or a window
   Documents develop;
+  Protocol protocol = Protocol::standard;  // whose metrics thresholds are fitted for
   double checkpoint_seconds = 300;
 };
 
@@ -22,8 +23,14 @@ struct TrainingJob {
 /// its model/. Returns the record, finished or diverged. If interrupted, it saves a checkpoint and throws.
 LabellerRecord train(const TrainingJob& job, const Compute& compute);
 
+/// The develop documents, cut into sentences as they are for this task.
+Documents develop_for(const TrainingJob& job, Task task);
+
+/// The network's annotations of those.
+Documents answer_develop(const Network& network, const TrainingJob& job, const Decoding& decoding);
+
 /// What checkpoints are chosen by: the standard metric of the job's task on develop, with no decoding
-/// settings.
+/// settings. For a model of both tasks, the entities and the relations are pooled.
 Tally score_on_develop(const Network& network, const TrainingJob& job,
                        const std::filesystem::path& cache = {});
 

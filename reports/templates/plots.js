@@ -80,7 +80,7 @@ function plot(caption, xAxis, yAxis, series) {
 
 /** F1 and loss of each task's labellers, a line per seed. */
 function curvePlots(labellers) {
-  return ["entities", "relations"].flatMap((task) =>
+  return [...new Set(labellers.map((labeller) => labeller.task))].flatMap((task) =>
     [["f1", "develop F1"], ["loss", "training loss"]].flatMap(([measure, title]) => {
       const series = labellers.filter((labeller) => labeller.task === task).map(({ name, curve, chosen_step }) => ({
         name,

@@ -11,7 +11,7 @@
 #include "datasets/io/text.h"
 #include "datasets/iob.h"
 #include "datasets/official_layout.h"
-#include "metrics/survey.h"
+#include "metrics/reach.h"
 #include "tests/support/documents.h"
 #include "tests/support/refusal.h"
 #include "tests/support/support.h"

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "datasets/io/files.h"
+#include "tests/support/background.h"
 #include "tests/support/child.h"
 #include "tests/support/stored_runs.h"
 #include "tests/support/support.h"
@@ -114,12 +115,9 @@ TEST_CASE_METHOD(Study, "run: edited data gives a new run") {
     dir.write("corpus/" + split + "/a.ann", "T1\t" + label + " 0 4\tAsma\n");
   };
   for (const char* split : {"train", "dev", "test"}) annotate(split, "Illness");
-  REQUIRE(test::run_kdlab({"init", dir.path()}).status == 0);
-  CHECK(test::run_kdlab({"init", dir.path()}).status == 2);
-  const Words words = {
-      "run",   dir / "experiment.toml",        "--json", "--set", "entities.labeller=dictionary",
-      "--set", "relations.labeller=dictionary"};
+  const Words words = {"run", "baseline", "--json", "--set", "data.corpus=" + (dir / "corpus").string()};
   CHECK(json_lines(kdlab(words)).at(0)["scores"]["testing"]["scenario2"]["f1"] == 1);
+  CHECK_THAT(kdlab({"report"}).out, ContainsSubstring("also in training or develop: 1."));
   annotate("train", "Other");
   CHECK(json_lines(kdlab(words)).at(0)["scores"]["testing"]["scenario2"]["f1"] == 0);
 }
@@ -175,7 +173,8 @@ TEST_CASE_METHOD(Study, "run: an interrupted --fresh still holds for the seeds t
              !ContainsSubstring("has finished before"));
 }
 
-TEST_CASE_METHOD(Study, "run: --fresh leaves another run's weights alone, and export refuses damaged ones") {
+TEST_CASE_METHOD(Study,
+                 "run: --fresh leaves another run's weights alone, and a failed export leaves nothing") {
   const auto labeller_of = [&](const Words& words) {
     const std::string run = json_lines(kdlab(words)).at(0)["run"];
     return labeller_folder(results, Database(results).labellers(run).at(0).id) / "model/model.safetensors";
@@ -186,6 +185,15 @@ TEST_CASE_METHOD(Study, "run: --fresh leaves another run's weights alone, and ex
       labeller_of({"run", brief, "--develop-only", "--json", "--fresh", "--set", "name=other"});
   CHECK((others != weights && last_write_time(weights) == written));
   CHECK(labeller_of({"run", brief, "--json", "--set", "name=other"}) == others);
+
+  fs::create_directory(dir / "exports");
+  test::Background exporting(
+      {test::binary_path("kdlab"), "export", "brief", dir / "exports/model", "--results", results});
+  test::wait_until("export has begun", [&] { return !fs::is_empty(dir / "exports"); });
+  exporting.process.signal(SIGTERM);
+  exporting.process.wait();
+  fs::remove_all(dir / "exports/model");  // in case it had finished
+  CHECK(fs::is_empty(dir / "exports"));
 
   resize_file(weights, file_size(weights) - 1);
   CHECK(kdlab({"export", "brief", dir / "exports/model"}).status == 2);

@@ -3,6 +3,10 @@
 // The commands that apply a trained model. `kdlab` and `kdlab-worker` take the same arguments, but the
 // worker's MODEL is a folder.
 
+#include <charconv>
+#include <format>
+
+#include "framework/config/models.h"
 #include "tools/cli/read_options.h"
 #include "tools/cli/text_options.h"
 
@@ -15,8 +19,26 @@ inline void declare_model_options(Options& options) {
   auto add = options.named.add_options();
   add("device", text("DEVICE")->default_value("auto"), "auto, cpu or cuda");
   add("precision", text("TYPE"), "auto, bf16, fp32 or int8; by default as in the run's config");
+  add("entity-threshold", text("P"), "for a joint model, the least confidence of an entity");
+  add("relation-threshold", text("P"), "the same for a relation");
   add("threads", po::value<int>()->default_value(0)->value_name("N"), "0 for every core");
   options.results();
+}
+
+/// A model's decoding settings, but for the thresholds that were given.
+inline HeadSettings decoding_option(const po::variables_map& values, HeadSettings decoding) {
+  for (const Task task : all_tasks) {
+    const char* option = task == Task::entities ? "entity-threshold" : "relation-threshold";
+    if (!values.contains(option)) continue;
+    if (!decoding.contains(threshold_name(task)))
+      throw InputError(std::format("--{} is for a joint model, and this one has two labellers", option));
+    const auto& text = values[option].as<std::string>();
+    double& least = decoding[threshold_name(task)] = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, least).ptr != end || !(least > 0 && least <= 1))
+      throw InputError(std::format("--{} must be a number above 0 and at most 1", option));
+  }
+  return decoding;
 }
 
 inline void declare_predict(Options& options) {

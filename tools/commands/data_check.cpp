@@ -6,7 +6,8 @@
 
 #include "datasets/corpus.h"
 #include "datasets/official_layout.h"
-#include "metrics/survey.h"
+#include "datasets/windows.h"
+#include "metrics/reach.h"
 #include "tools/cli/data_options.h"
 
 namespace kdlab {
@@ -37,8 +38,10 @@ NamedSplits read_for_check(const DataConfig& config, Problems& problems) {
   return named;
 }
 
-Findings survey_splits(const NamedSplits& splits, const Labels& symmetric) {
+Findings survey_splits(const NamedSplits& splits, const Labels& symmetric, int window) {
   const LabelCensus training = count_labels(splits[0].second);
+  const AnnotationSchema schema =
+      schema_of(split_windows(splits[0].second, window), WordSplit::punctuation, symmetric);
   Findings all;
   for (std::size_t i = 0; i < splits.size(); ++i) {
     const auto& [name, documents] = splits[i];
@@ -50,6 +53,7 @@ Findings survey_splits(const NamedSplits& splits, const Labels& symmetric) {
     found["entities"] = census.entities;
     found["relations"] = census.relations;
     found["relations_across_sentences"] = census.relations_across;
+    found["relations_beyond_window"] = count_beyond_window(documents, window);
     found["entities_cut"] = census.cut_entities;
     found["sentences_also_in"] = Findings::object();
     for (std::size_t earlier = 0; earlier < i; ++earlier) {
@@ -63,6 +67,8 @@ Findings survey_splits(const NamedSplits& splits, const Labels& symmetric) {
     }
     for (const Score& ceiling : score_ceilings(documents, training, symmetric))
       found["best_f1"][std::string(ceiling.metric->name)] = ceiling.f1();
+    for (const Score& ceiling : joint_ceilings(documents, training, schema, window, symmetric))
+      found["best_f1_joint"][std::string(ceiling.metric->name)] = ceiling.f1();
   }
   return all;
 }
@@ -96,7 +102,8 @@ void print_survey(const Findings& splits) {
     }
   }
   count_row("Entities cut by a sentence end (missed)", "entities_cut");
-  count_row("Relations across sentences (missed)", "relations_across_sentences");
+  count_row("Relations across sentences", "relations_across_sentences");
+  count_row("  beyond the joint model's window", "relations_beyond_window");
   for (const auto& [other, count] : splits.back()["sentences_also_in"].items()) {
     row("Sentences also in " + other, [&](const Findings& split) {
       return split["sentences_also_in"].contains(other) ? split["sentences_also_in"][other].dump() : "-";
@@ -104,14 +111,17 @@ void print_survey(const Findings& splits) {
   }
   const bool sampled =
       std::ranges::any_of(splits, [](const Findings& s) { return s["sentences"] > ceiling_sentences; });
-  std::cout << "Best F1 within reach of iob and pair-markers"
-            << (sampled ? std::format(", on some {} sentences of a split\n", ceiling_sentences) : "\n");
-  for (const Protocol protocol : {Protocol::standard, Protocol::challenge}) {
-    for (const Metric& metric : all_metrics()) {
-      const std::string key(metric.name);
-      if (metric.protocol != protocol || !splits.front()["best_f1"].contains(key)) continue;
-      row(std::format("  {}", metric.title),
-          [&](const Findings& split) { return std::format("{:.3f}", split["best_f1"][key].get<double>()); });
+  for (const auto& [model, best] :
+       {std::pair{"the joint model", "best_f1_joint"}, {"iob and pair-markers", "best_f1"}}) {
+    std::cout << "Best F1 within reach of " << model
+              << (sampled ? std::format(", on some {} sentences of a split\n", ceiling_sentences) : "\n");
+    for (const Protocol protocol : {Protocol::standard, Protocol::challenge}) {
+      for (const Metric& metric : all_metrics()) {
+        const std::string key(metric.name);
+        if (metric.protocol != protocol || !splits.front()[best].contains(key)) continue;
+        row(std::format("  {}", metric.title),
+            [&](const Findings& split) { return std::format("{:.3f}", split[best][key].get<double>()); });
+      }
     }
   }
   for (const auto& [name, split] : splits.items()) {
@@ -125,8 +135,10 @@ void run_data_check(const po::variables_map& values) {
   const DataConfig config = data_option(values);
   Problems problems;
   const NamedSplits documents = read_for_check(config, problems);
+  const auto& path = values["path"].as<std::string>();
+  const int window = (path.ends_with(".toml") ? load_experiment(path).config : Config()).joint.window;
   const Findings splits =
-      documents[0].second.empty() ? Findings::object() : survey_splits(documents, config.symmetric);
+      documents[0].second.empty() ? Findings::object() : survey_splits(documents, config.symmetric, window);
   if (values["json"].as<bool>()) {
     const Findings all{{"problems", problems.messages},
                        {"splits", splits},

@@ -72,7 +72,9 @@ void keep_where(std::vector<Run>& runs, const Database& database, const std::str
   const std::string key = condition.substr(0, equals);
   const std::string wanted = condition.substr(equals + 1);
   std::vector<std::string> keys;
-  for (const Setting& setting : settings_of({})) keys.push_back(setting.key);
+  for (const bool is_joint : {false, true}) {
+    for (const Setting& setting : settings_of({.is_joint = is_joint})) keys.push_back(setting.key);
+  }
   if (std::ranges::count(keys, key) == 0) {
     throw InputError(std::format("--where: unknown key {}; the nearest is {}", key, nearest(key, keys)));
   }

@@ -11,7 +11,7 @@ inline Annotator annotator_of(const TrainedModel& model, const po::variables_map
       .device = values["device"].as<std::string>(),
       .prediction = values.contains("precision") ? values["precision"].as<std::string>() : model.precision,
       .threads = values["threads"].as<int>()};
-  return {model.models, model.decoding, set_up_compute(compute)};
+  return {model.models, decoding_option(values, model.decoding), set_up_compute(compute)};
 }
 
 }  // namespace kdlab

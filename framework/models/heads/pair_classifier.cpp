@@ -3,21 +3,15 @@
 #include <ATen/ATen.h>
 
 #include <algorithm>
-#include <cmath>
+
+#include "framework/models/heads/range_max.h"
 
 namespace kdlab {
 
 PairClassifier::End::End(const std::string& name, int width, int hidden, int span_types)
-    : weight{name + ".weight", at::randn({2 * hidden, width}) / std::sqrt(width)},
-      bias{name + ".bias", at::zeros({2 * hidden})},
-      types{name + ".types", at::randn({span_types, 2 * hidden}) * 0.2} {}
+    : project(name, width, 2 * hidden), types{name + ".types", at::randn({span_types, 2 * hidden}) * 0.2} {}
 
-Tensor PairClassifier::End::project(const Encoded& batch, const Tensor& states) const {
-  return batch.compute.kernels->linear(at::dropout(states, batch.dropout, true), weight.working,
-                                       bias.working);
-}
-
-PairClassifier::PairClassifier(int width, int labels, int span_types, int top_layers)
+PairClassifier::PairClassifier(int width, int labels, int span_types, int top_layers, bool reads_between)
     : hidden_(std::min(width, 512)),
       head_("pairs.head", width, hidden_, span_types),
       tail_("pairs.tail", width, hidden_, span_types),
@@ -27,11 +21,14 @@ PairClassifier::PairClassifier(int width, int labels, int span_types, int top_la
       bias_{"pairs.bias", at::zeros({2 * labels})} {
   bias_.value[0] = 4;  // most pairs are unrelated
   if (top_layers > 0) passes_.emplace(width, span_types, top_layers);
+  if (reads_between) between_.emplace("pairs.between", width, hidden_);
 }
 
 std::vector<Parameter*> PairClassifier::parameters() {
   std::vector<Parameter*> all = passes_ ? passes_->parameters() : std::vector<Parameter*>();
-  for (End* end : {&head_, &tail_}) all.insert(all.end(), {&end->weight, &end->bias, &end->types});
+  for (End* end : {&head_, &tail_})
+    all.insert(all.end(), {&end->project.weight, &end->project.bias, &end->types});
+  if (between_) all.insert(all.end(), {&between_->weight, &between_->bias});
   all.insert(all.end(), {&word_gaps_, &span_gaps_, &weight_, &bias_});
   return all;
 }
@@ -51,9 +48,11 @@ Tensor PairClassifier::logits(const Encoded& batch) const {
   };
   const auto head = (as_heads + types(head_, index.head)).chunk(2, 1);
   const auto tail = (as_tails + types(tail_, index.tail)).chunk(2, 1);
-  const Tensor pairs = head[0] + tail[0] + head[1] * tail[1] +
-                       batch.pick(word_gaps_.working, index.word_gap) +
-                       batch.pick(span_gaps_.working, index.span_gap);
+  Tensor pairs = head[0] + tail[0] + head[1] * tail[1] + batch.pick(word_gaps_.working, index.word_gap) +
+                 batch.pick(span_gaps_.working, index.span_gap);
+  if (between_)
+    pairs =
+        pairs + range_max(batch, (*between_)(batch, batch.states), index.first_between, index.last_between);
   const auto ways =
       at::linear(batch.compute.kernels->gelu(pairs), weight_.working, bias_.working).chunk(2, 1);
   return ways[0] + batch.pick(ways[1], index.reverse);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "framework/models/heads/head_passes.h"
+#include "framework/models/heads/projection.h"
 
 namespace kdlab {
 
@@ -11,7 +12,8 @@ namespace kdlab {
 /// and a direction sums its two opinions.
 class PairClassifier {
  public:
-  PairClassifier(int width, int labels, int span_types, int top_layers);
+  /// With `reads_between`, the hidden layer also sees the maximum over the words between the two spans.
+  PairClassifier(int width, int labels, int span_types, int top_layers, bool reads_between = false);
 
   std::vector<Parameter*> parameters();
   int top_layers() const { return passes_ ? passes_->layers() : 0; }
@@ -22,9 +24,9 @@ class PairClassifier {
   /// What a span adds to a pair's hidden layer as one of its ends: a summand, and a factor.
   struct End {
     End(const std::string& name, int width, int hidden, int span_types);
-    Tensor project(const Encoded& batch, const Tensor& states) const;
 
-    Parameter weight, bias, types;
+    Projection project;
+    Parameter types;
   };
 
   int hidden_;
@@ -35,6 +37,7 @@ class PairClassifier {
   Parameter weight_;
   Parameter bias_;
   std::optional<HeadPasses> passes_;
+  std::optional<Projection> between_;
 };
 
 }  // namespace kdlab

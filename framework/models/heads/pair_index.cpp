@@ -52,6 +52,9 @@ void PairIndex::add(const Example& example, int first_state) {
       reverse.push_back(first_pair + t * (count - 1) + h - (h > t ? 1 : 0));
       word_gap.push_back(word_distance(spans[h], spans[t]));
       span_gap.push_back(bucket(rank[t] - rank[h]));
+      const std::vector<int>&a = spans[h].positions, &b = spans[t].positions;
+      first_between.push_back(first_state + std::min(a.back(), b.back()) + 1);
+      last_between.push_back(first_state + std::max(a.front(), b.front()) - 1);
     }
   }
 }

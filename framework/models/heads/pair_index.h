@@ -17,6 +17,7 @@ struct PairIndex {
   std::vector<int> member_state, member_span;  // per word of a span
   std::vector<int> span_size, span_type;
   std::vector<int> head, tail, reverse, word_gap, span_gap;  // per pair, by head and then by tail
+  std::vector<int> first_between, last_between;  // per pair, the states of the words between its spans
 
  private:
   void add(const Example& example, int first_state);

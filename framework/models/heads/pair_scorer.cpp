@@ -6,11 +6,12 @@
 #include "framework/models/heads/pair_classifier.h"
 #include "framework/models/heads/pairs.h"
 #include "framework/models/labellers.h"
+#include "framework/models/sentence_head.h"
 
 namespace kdlab {
 namespace {
 
-class PairScorerHead : public Head {
+class PairScorerHead : public SentenceHead {
  public:
   /// One more span type stands for those that training never met.
   PairScorerHead(const ModelCard& card, int width)

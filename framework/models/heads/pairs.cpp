@@ -44,24 +44,29 @@ std::vector<std::vector<int>> pair_labels(const Document& gold, const ModelCard&
   return labels;
 }
 
+void add_relation(Document& document, Relation found, const Labels& symmetric) {
+  if (symmetric.contains(found.label)) {
+    for (Relation& other : document.relations) {
+      if (other.head != found.tail || other.tail != found.head || other.label != found.label) continue;
+      if (other.confidence < found.confidence) other = std::move(found);
+      return;
+    }
+  }
+  document.relations.push_back(std::move(found));
+}
+
 void add_likeliest(Document& sentence, int head, int tail, std::vector<float> scores, double none_weight,
                    const ModelCard& card) {
   scores[0] *= none_weight;
   const int best = std::ranges::max_element(scores) - scores.begin();
   if (best == 0) return;
-  Relation found{card.types[best - 1], head, tail, scores[best] / std::reduce(scores.begin(), scores.end())};
-  if (card.symmetric.contains(found.label)) {
-    for (Relation& other : sentence.relations) {
-      if (other.head != tail || other.tail != head || other.label != found.label) continue;
-      if (other.confidence < found.confidence) other = std::move(found);
-      return;
-    }
-  }
-  sentence.relations.push_back(std::move(found));
+  const float confidence = scores[best] / std::reduce(scores.begin(), scores.end());
+  add_relation(sentence, {card.types[best - 1], head, tail, confidence}, card.symmetric);
 }
 
 double none_bias(const Decoding& decoding) {
-  return setting(decoding.settings, decoding.given_entities ? "none_bias_given" : "none_bias_predicted");
+  return setting(decoding.settings,
+                 decoding.task == Task::relations ? "none_bias_given" : "none_bias_predicted");
 }
 
 }  // namespace kdlab

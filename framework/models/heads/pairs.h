@@ -36,9 +36,11 @@ void each_pair(const Document& sentence, const Tokens& tokens, const Visit& visi
 /// `left_out`.
 std::vector<std::vector<int>> pair_labels(const Document& gold, const ModelCard& card, int& left_out);
 
+/// Of a symmetric relation that is found in both directions, the more confident one stays.
+void add_relation(Document& document, Relation found, const Labels& symmetric);
+
 /// Adds the likeliest relation to the sentence, unless that is none. `scores` are proportional to the
-/// probabilities of no relation and of each type; the first is multiplied by `none_weight`. Of a symmetric
-/// relation that is found in both directions, the more confident one stays.
+/// probabilities of no relation and of each type; the first is multiplied by `none_weight`.
 void add_likeliest(Document& sentence, int head, int tail, std::vector<float> scores, double none_weight,
                    const ModelCard& card);
 

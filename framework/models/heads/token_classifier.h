@@ -1,13 +1,13 @@
 #pragma once
 
-#include "framework/models/head.h"
 #include "framework/models/heads/tag_layer.h"
+#include "framework/models/sentence_head.h"
 
 namespace kdlab {
 
 /// The paper's layer: a linear one that gives each output position an IOB tag. Its labels are "O", then "B-X"
 /// and "I-X" for each of the card's types X.
-class TokenClassifier : public Head {
+class TokenClassifier : public SentenceHead {
  public:
   TokenClassifier(const ModelCard& card, int width);
 

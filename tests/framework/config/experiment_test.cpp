@@ -163,14 +163,15 @@ TEST_CASE("a damaged file is read or refused, and nothing else") {
 }
 
 TEST_CASE("every key survives being written and read, and shows in the signature if it bears on results") {
-  const Config plain{.name = "a"};
+  const Config plain{.name = "a", .is_joint = GENERATE(false, true)};
   for (size_t i = 0; i < settings_of(plain).size(); ++i) {
     Config config = plain;
     const Key key = keys_of(config)[i];
     CAPTURE(key.name);
     change(key);
     if (key.name == "data.corpus" || key.name == "data.training") config.data.corpus = "sample";
-    for (TrainingConfig* training : {&config.entities.training, &config.relations.training}) {
+    for (TrainingConfig* training :
+         {&config.entities.training, &config.relations.training, &config.joint.training}) {
       if (training->steps > 0) training->epochs = 0;
     }
     CHECK(settings_of(config) != settings_of(plain));
@@ -187,6 +188,19 @@ TEST_CASE("every key survives being written and read, and shows in the signature
     CHECK((config_signature(config) == config_signature(plain)) == aside.contains(key.name));
   }
   CHECK(training_signature({.warmup = 0.1}) != training_signature({}));
+}
+
+TEST_CASE("an experiment has [joint] or the two labellers, and a key of the others is refused") {
+  const TempDir dir;
+  const auto joint = dir.write("joint.toml", "[joint]\n");
+  CHECK(models_of(load_experiment(joint).config).at(0).task == "joint");
+  CHECK(models_of(load_experiment(joint).config).size() == 1);
+  CHECK_THAT(refusal(joint, {"entities.epochs=1"}),
+             ContainsSubstring("entities.epochs does not belong here"));
+  CHECK_THAT(refusal("smoke", {"joint.epochs=1"}), ContainsSubstring("either [joint]"));
+  CHECK_THAT(refusal(joint, {"train_on_develop=true", "joint.select=last"}),
+             ContainsSubstring("nothing to fit joint.entity_threshold on"));
+  CHECK_THAT(refusal("conll04"), ContainsSubstring("--set data.corpus=DIR"));
 }
 
 TEST_CASE("other tables are merged and keep their places") {
@@ -210,15 +224,17 @@ TEST_CASE("every bundled experiment is found by name, and can be extended by a f
   for (const auto& entry : std::filesystem::directory_iterator(test::source_path("experiments"))) {
     const auto file =
         dir.write(entry.path().filename(), std::format("extends = '{}'", entry.path().filename().string()));
-    CHECK(settings_of(load_experiment(entry.path().stem()).config) ==
-          settings_of(load_experiment(entry).config));
-    CHECK(settings_of(load_experiment(file).config) == settings_of(load_experiment(entry).config));
+    const auto settings = [](const std::filesystem::path& config) {
+      return settings_of(load_experiment(config, {"data.corpus=sample"}).config);
+    };
+    CHECK(settings(entry.path().stem()) == settings(entry));
+    CHECK(settings(file) == settings(entry));
   }
 }
 
 TEST_CASE("the manual has every key") {
   const std::string manual = read_file(test::source_path("docs/config.md"));
-  for (const Setting& setting : settings_of({})) {
+  for (const Setting& setting : settings_of({.is_joint = GENERATE(false, true)})) {
     CAPTURE(setting.key);
     CHECK(manual.find("| `" + setting.key.substr(setting.key.find('.') + 1) + "` |") != std::string::npos);
   }

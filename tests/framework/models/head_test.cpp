@@ -9,6 +9,7 @@
 #include <random>
 
 #include "datasets/io/input_error.h"
+#include "framework/models/sentence_head.h"
 
 // libtorch prints any vector by its elements, and Catch then takes that way.
 namespace kdlab {
@@ -39,18 +40,23 @@ Tokens numbered(const Document& sentence) {
   return tokens;
 }
 
-std::unique_ptr<Head> relation_head(const std::string& labeller, int room = 510, double keep = 1,
-                                    const Labels& symmetric = {}) {
-  return labeller_named(labeller).make_head({.types = {"is-a", "subject", "target"},
-                                             .entity_types = {"Action"},
-                                             .symmetric = symmetric,
-                                             .first_marker = 1000,
-                                             .settings = {{"keep_unrelated", keep}}},
-                                            {8, room});
+std::shared_ptr<SentenceHead> as_sentence_head(std::shared_ptr<Head> head) {
+  return std::dynamic_pointer_cast<SentenceHead>(std::move(head));
+}
+
+std::shared_ptr<SentenceHead> relation_head(const std::string& labeller, int room = 510, double keep = 1,
+                                            const Labels& symmetric = {}) {
+  return as_sentence_head(labeller_named(labeller).make_head({.types = {"is-a", "subject", "target"},
+                                                              .entity_types = {"Action"},
+                                                              .symmetric = symmetric,
+                                                              .first_marker = 1000,
+                                                              .settings = {{"keep_unrelated", keep}}},
+                                                             {8, room}));
 }
 
 /// Decodes outputs that give `sure` to the label of each of `labels`, and the rest to the first label.
-Document decoded(const Head& head, Document sentence, const Numbers& labels, float sure, double bias = 0) {
+Document decoded(const SentenceHead& head, Document sentence, const Numbers& labels, float sure,
+                 double bias = 0) {
   std::size_t used = 0;
   std::vector<float> row;
   sentence.relations.clear();
@@ -67,7 +73,7 @@ Document decoded(const Head& head, Document sentence, const Numbers& labels, flo
 }
 
 TEST_CASE("iob labels each word's first piece, and decodes its own labels") {
-  const auto head = make_iob_head({.types = {"Action", "Concept"}}, {8, 510});
+  const auto head = as_sentence_head(make_iob_head({.types = {"Action", "Concept"}}, {8, 510}));
   const Document gold{.text = asthma.text, .entities = {asthma.entities[1], asthma.entities[2]}};
   int left_out = 0;
   const Example example = head->training_examples(gold, numbered(gold), left_out).at(0);
@@ -80,7 +86,7 @@ TEST_CASE("iob labels each word's first piece, and decodes its own labels") {
 }
 
 TEST_CASE("iob gives a token that the file gave the tag of its first word") {
-  const auto head = make_iob_head({.types = {"Action", "Concept"}}, {8, 510});
+  const auto head = as_sentence_head(make_iob_head({.types = {"Action", "Concept"}}, {8, 510}));
   const Document sentence{.text = U"in U.S. now", .tokens = {{0, 2}, {3, 7}, {8, 11}}};
   CHECK(decoded(*head, sentence, {0, 3, 0, 1, 0, 4}, 1).entities ==
         std::vector<Entity>{{"Concept", {{3, 11}}}});

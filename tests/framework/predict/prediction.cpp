@@ -9,6 +9,7 @@
 #include "datasets/formats/formats.h"
 #include "datasets/io/files.h"
 #include "datasets/io/text.h"
+#include "datasets/windows.h"
 #include "framework/predict/text_stream.h"
 #include "framework/predict/trained_model.h"
 #include "tests/support/documents.h"
@@ -79,6 +80,28 @@ TEST_CASE("a stream gives the sentences of the whole text, wherever its blocks e
     REQUIRE(expected.size() > 20);
     for (const std::size_t block : {1, 7, 100, 100'000})
       CHECK(located_in_stream(text, rules, block) == expected);
+  }
+}
+
+TEST_CASE("a stream gives the windows of the whole text, wherever its blocks end") {
+  std::string text;
+  for (const Document& sentence : random_sentences(6, 80)) text += encode_utf8(sentence.text) + "\n\n";
+  const SentenceRules rules{.window = 30};
+  const auto add_windows = [&](std::vector<std::u32string>& texts, const Document& part) {
+    for (const Document& window : split_windows({part}, rules.window)) texts.push_back(window.text);
+  };
+  Document whole{.text = decode_utf8(text)};
+  cut_sentences(whole, rules);
+  std::vector<std::u32string> expected;
+  add_windows(expected, whole);
+  REQUIRE((expected.size() > 5 && expected.size() < 60));
+  for (const std::size_t block : {1, 7, 100, 100'000}) {
+    std::vector<std::u32string> streamed;
+    std::size_t next = 0;
+    stream_sentences(
+        [&] { return text.substr(std::min(std::exchange(next, next + block), text.size()), block); }, "",
+        rules, [&](const Document& part, TextPosition) { add_windows(streamed, part); });
+    CHECK((streamed == expected));
   }
 }
 

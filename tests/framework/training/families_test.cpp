@@ -41,8 +41,8 @@ std::filesystem::path write_each_family(const TempDir& folder) {
 TEST_CASE("every head trains on every family, and its saved model predicts the same") {
   const TempDir start;
   const auto saved_by_transformers = write_each_family(start);
-  const auto [labeller, per_head_layers] = GENERATE(
-      table<std::string, int>({{"iob", 0}, {"pair-markers", 0}, {"pair-scorer", 0}, {"pair-scorer", 1}}));
+  const auto [labeller, per_head_layers] = GENERATE(table<std::string, int>(
+      {{"iob", 0}, {"pair-markers", 0}, {"pair-scorer", 0}, {"pair-scorer", 1}, {"joint", 1}}));
   // As on a CPU without bf16, and as on a GPU.
   const bool tuned = GENERATE(true, false);
   const Compute compute = tuned ? Compute() : Compute{.kernels = &gpu_kernels(), .training = Precision::bf16};
@@ -57,10 +57,13 @@ TEST_CASE("every head trains on every family, and its saved model predicts the s
     sample.develop = sample.training;
     return sample;
   }();
-  const Config models{.relations = {.labeller = labeller == "iob" ? "pair-scorer" : labeller,
-                                    .per_head_layers = per_head_layers}};
+  const bool finds_entities = labeller == "iob" || labeller == "joint";
+  const Config models{.relations = {.labeller = finds_entities ? "pair-scorer" : labeller,
+                                    .per_head_layers = per_head_layers},
+                      .is_joint = labeller == "joint",
+                      .joint = {.per_head_layers = per_head_layers}};
   const ModelCard card =
-      plan_labellers(models, corpus, {}, compute, start.path()).at(labeller == "iob" ? 0 : 1).card;
+      plan_labellers(models, corpus, {}, compute, start.path()).at(finds_entities ? 0 : 1).card;
   Network network(card, EncoderFiles{.folder = start.path(), .random = true}, compute);
   Examples examples = training_examples(network, corpus.training).examples;
   examples.resize(std::min<std::size_t>(examples.size(), 3));

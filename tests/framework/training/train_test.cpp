@@ -135,6 +135,33 @@ TEST_CASE("a training that scores 0 throughout keeps its first checkpoint") {
   CHECK_NOTHROW(load_model(job.folder / "model", compute)->annotate(sentences, {}));
 }
 
+TEST_CASE("training stops once it is out of patience, and keeps the best checkpoint") {
+  const Compute compute = set_up_compute({.threads = 1});
+  const TempDir results;
+  TrainingJob job = tiny_job("iob", results, compute);
+  job.config.steps = job.config.evaluations = 10;
+  job.config.patience = 3;
+  job.develop = {{.text = U"nothing here"}};
+  const LabellerRecord record = train(job, compute);
+  CHECK(record.finished);
+  CHECK(record.curve.size() == 4);
+  CHECK(record.chosen_step == 1);
+}
+
+TEST_CASE("layer_decay lowers the rate once for each layer above") {
+  const Compute compute = set_up_compute({.threads = 1});
+  const TempDir results;
+  const TrainingJob job = tiny_job("iob", results, compute);
+  Network network(job.card, job.start, compute);
+  for (const Parameter* parameter :
+       network.open(training_examples(network, job.training).examples, {.layer_decay = 0.5})) {
+    const std::string& name = parameter->name;
+    CAPTURE(name);
+    const bool in_lower_layer = name.find("layer.0.") != name.npos;  // of two
+    CHECK(parameter->rate_factor == (name.starts_with("embeddings") ? 0.25 : in_lower_layer ? 0.5 : 1));
+  }
+}
+
 TEST_CASE("frozen layers stay, an empty batch adds nothing, and a NaN never reaches the weights") {
   const Compute compute = set_up_compute({.device = "cpu", .threads = 1});
   const TempDir results;
@@ -192,12 +219,15 @@ TEST_CASE("a labeller's id follows what determines it, and nothing else") {
   CHECK(changed([](Config& c) { c.relations.keep_unrelated = 0.5; }) == std::pair(false, true));
   CHECK(changed([](Config& c) { c.relations.start_from_entities = true; }) == std::pair(false, true));
   CHECK(changed([](Config& c) { c.relations.none_bias_given = 1; }) == std::pair(false, false));
-  CHECK(changed([](Config& c) { c.data.symmetric = {"is-a"}; }) == std::pair(false, true));
 
   const auto id = [](const Corpus& data, const Compute& compute) {
     return plan_labellers({.entities = {.training = {.reordered_copies = 1}}}, data, {}, compute, "")[0]
         .record.id;
   };
+  const auto relations_id = [](const DataConfig& data) {
+    return plan_labellers({}, load_corpus(bundled("sample"), data), {}, {}, "")[1].record.id;
+  };
+  CHECK(relations_id({.symmetric = {"is-a"}}) != relations_id({}));
   Corpus renamed = corpus;
   renamed.training.front().language = "es";
   CHECK(id(renamed, {}) != id(corpus, {}));

@@ -1,0 +1,76 @@
+#include <ATen/ATen.h>
+
+#include <catch2/catch_test_macros.hpp>
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "framework/download/sources.h"
+#include "framework/models/heads/pair_groups.h"
+#include "framework/models/heads/range_max.h"
+#include "framework/models/heads/span_index.h"
+
+namespace kdlab::test {
+namespace {
+
+using enum Example::Boundary;
+
+TEST_CASE("range_max is the maximum of each range, in value and in gradient") {
+  const Compute compute;
+  const Architecture architecture = read_architecture(fetch_encoder({.model = "tiny-random"}).folder);
+  const Encoder encoder(architecture, random_weights(architecture), compute);
+  const std::vector<const Example*> none;
+  const Tensor rows = at::randn({21, 3}).requires_grad_();
+  std::vector<int> first, last;
+  std::vector<Tensor> expected;
+  for (int from = 0; from < 21; ++from) {
+    for (int to = from - 1; to < 21; ++to) {
+      first.push_back(from);
+      last.push_back(to);
+      expected.push_back(to < from ? at::zeros({3}) : rows.slice(0, from, to + 1).amax(0));
+    }
+  }
+  const Tensor found = range_max({none, {}, {}, encoder, compute}, rows, first, last);
+  CHECK(found.equal(at::stack(expected)));
+  const Tensor weights = at::randn_like(found);
+  ((found - at::stack(expected)) * weights).sum().backward();
+  CHECK(rows.grad().abs().max().item<float>() < 1e-4);
+}
+
+TEST_CASE("candidates are whole tokens of one sentence, up to a width") {
+  const Example first{.boundaries = {word, token, sentence, sentence}},
+      second{.boundaries = {token, token, token, token}};
+  const SpanIndex index({&first, &second}, 3);
+  CHECK(index.first == std::vector{0, 0, 2, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7});
+  CHECK(index.last == std::vector{1, 2, 2, 3, 4, 5, 6, 5, 6, 7, 6, 7, 7});
+  CHECK(index.find(5, 7) == 9);
+  CHECK_FALSE(index.find(1, 1));
+  CHECK_FALSE(index.find(-1, 1));
+}
+
+TEST_CASE("each pair is scored once: all of a few spans, and the near ones of very many") {
+  for (const int count : {0, 1, 2, 128, 129, 500}) {
+    const Example example{.boundaries = std::vector(count, token)};
+    std::vector<Example::Span> spans;
+    for (int i = 0; i < count; ++i) spans.push_back({{i}});
+    const PairGroups groups({&example}, {spans}, true);
+    std::set<std::pair<int, int>> pairs;
+    for (const auto [e, head, tail] : groups.pairs()) pairs.emplace(head, tail);
+    CHECK(pairs.size() == groups.pairs().size());
+    CHECK(std::ssize(pairs) <= count * 2 * PairGroups::largest);
+    const int reach = count <= PairGroups::largest ? count : PairGroups::largest / 2;
+    int missing = 0;
+    for (int head = 0; head < count; ++head) {
+      for (int tail = 0; tail < count; ++tail)
+        missing += head != tail && std::abs(head - tail) <= reach && !pairs.contains({head, tail}) ? 1 : 0;
+    }
+    CHECK(missing == 0);
+  }
+  const Example two{.boundaries = {token, sentence, token, sentence}};
+  const std::vector<Example::Span> spans{{{0}}, {{1}}, {{2}}, {{3}}};
+  CHECK(PairGroups({&two}, {spans}, false).pairs().size() == 4);
+  CHECK(PairGroups({&two}, {spans}, true).pairs().size() == 12);
+}
+
+}  // namespace
+}  // namespace kdlab::test
