@@ -1,5 +1,6 @@
 kdlab_bundle(experiments)
 kdlab_bundle(datasets/sample)
+kdlab_bundle(tools/python)
 kdlab_bundle(framework/encoder/tiny-random)
 
 install(TARGETS kdlab)

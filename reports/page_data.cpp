@@ -120,8 +120,12 @@ std::string page_data(const Database& database, const Report& report) {
       data["answers"].push_back(std::move(system));
     }
   }
+  return script_safe(json_line(data));
+}
+
+std::string script_safe(const std::string& json) {
   std::string out;
-  for (const char c : json_line(data)) {
+  for (const char c : json) {
     if (c == '<') {
       out += "\\u003c";  // so that no text can end the element or open a comment in it
     } else {

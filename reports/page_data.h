@@ -14,4 +14,7 @@ namespace kdlab {
 ///             and of [outcome, label, head, tail], where an end in another sentence is -1
 std::string page_data(const Database& database, const Report& report);
 
+/// The same JSON in a form that may stand in a script element.
+std::string script_safe(const std::string& json);
+
 }  // namespace kdlab

@@ -36,4 +36,8 @@ if(KDLAB_TORCH)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tools/gpu gpu-check)
   add_test(NAME "gpu-check: the GPU's kernels agree with the plain ones, on the CPU if there is no GPU"
     COMMAND kdlab-gpu-check compare)
+
+  add_test(NAME "python: the package" COMMAND python3 -B -W error ${CMAKE_CURRENT_SOURCE_DIR}/python/test_kdlab.py)
+  set_tests_properties("python: the package" PROPERTIES TIMEOUT 600
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tools/python;KDLAB_BIN=${PROJECT_BINARY_DIR}/bin/kdlab")
 endif()

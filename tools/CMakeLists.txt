@@ -13,6 +13,6 @@ target_link_libraries(kdlab PRIVATE kdlab_main kdlab::download kdlab::predict kd
 if(KDLAB_TORCH)
   file(GLOB worker_commands CONFIGURE_DEPENDS worker/*.cpp)
   add_executable(kdlab-worker ${worker_commands})
-  target_link_libraries(kdlab-worker PRIVATE kdlab_main kdlab::pipeline kdlab::predict)
+  target_link_libraries(kdlab-worker PRIVATE kdlab_main kdlab::pipeline kdlab::predict kdlab::reports)
   add_subdirectory(benchmark)
 endif()

@@ -67,10 +67,10 @@ class FilePredictor {
   void predict(const InputFile& input) {
     if (folder_) result_.emplace(result_path(input));
     if (writes_brat()) copy_.emplace(copy_path(input));
+    held_.clear();
     standoff_ = StandoffWriter(input.format != nullptr && !input.format->holds_records);
     input.format != nullptr ? predict_whole(input) : predict_streaming(input);
-    if (job_.format != nullptr)
-      result_->append(job_.format->write(std::exchange(held_, {}), totals_.notices));
+    if (job_.format != nullptr) emit(job_.format->write(std::exchange(held_, {}), totals_.notices));
     if (writes_brat()) {
       folder_->commit({&*copy_, &*result_});
       folder_->write_annotation_conf();
@@ -116,12 +116,10 @@ class FilePredictor {
     std::ranges::copy(problems.skipped, std::back_inserter(totals_.notices.skipped));
     // The copy of a text is exact. That of a file of sentences has a line for each.
     if (copy_ && !input.format->holds_records) copy_->append(encode_utf8(documents.at(0).text));
-    for (Document& document : documents) {
-      cut_sentences(document, job_.sentence_rules);
-      document = with_whole_entities(
-          as_given(std::move(document), job_.given_entities ? Task::relations : Task::end_to_end));
-      check_limits(document, problems);
-    }
+    const Task task = job_.given_entities ? Task::relations : Task::end_to_end;
+    for (Document& document : documents)
+      problems.attempt(
+          [&] { document = prepared_for_model(std::move(document), job_.sentence_rules, task); });
     problems.throw_if_any();
     std::erase_if(documents, [](const Document& document) { return document.sentences.empty(); });
 
@@ -174,13 +172,17 @@ class FilePredictor {
     totals_.sentences += std::ssize(document.sentences);
     totals_.entities += std::ssize(document.entities);
     totals_.relations += std::ssize(document.relations);
-    if (result_) {
-      result_->append(lines);
-    } else if (!(printed_ << lines << std::flush)) {
-      throw std::runtime_error("cannot write to standard output");
-    }
+    emit(lines);
     if (all_bytes_ > 0) totals_.share = std::min(1.0, static_cast<double>(done_bytes_) / all_bytes_);
     if (progress_) progress_(totals_);
+  }
+
+  void emit(const std::string& text) {
+    if (result_) {
+      result_->append(text);
+    } else if (!(printed_ << text << std::flush)) {
+      throw std::runtime_error("cannot write to standard output");
+    }
   }
 
   const PredictionJob& job_;
@@ -197,6 +199,15 @@ class FilePredictor {
 };
 
 }  // namespace
+
+Document prepared_for_model(Document document, const SentenceRules& rules, Task task) {
+  cut_sentences(document, rules);
+  document = with_whole_entities(as_given(std::move(document), task));
+  Problems problems;
+  check_limits(document, problems);
+  problems.throw_if_any();
+  return document;
+}
 
 PredictionTotals predict_files(const PredictionJob& job, const AnnotateBatch& annotate, std::ostream& printed,
                                const std::function<void(const PredictionTotals&)>& progress) {

@@ -8,6 +8,7 @@
 #include <iosfwd>
 #include <optional>
 
+#include "datasets/evaluation_set.h"
 #include "datasets/formats/formats.h"
 #include "datasets/sentences.h"
 
@@ -32,6 +33,10 @@ struct PredictionTotals {
   Problems notices;                   // what the input's readers and the output's writer left out
   std::vector<std::string> failures;  // a message for each file or sentence that was not annotated
 };
+
+/// Cuts the text into sentences, and keeps only the annotations that the task gives. Throws InputError if a
+/// sentence is past the limits.
+Document prepared_for_model(Document document, const SentenceRules& rules, Task task);
 
 /// Adds annotations to the documents, and leaves their texts and sentences as they are.
 using AnnotateBatch = std::function<void(Documents&)>;

@@ -82,7 +82,17 @@ TrainedModel read_run_model(const fs::path& folder) {
 }  // namespace
 
 bool TrainedModel::finds(Task task) const {
-  return std::ranges::any_of(models, [&](const ModelFolder& model) { return serves(model.task, task); });
+  return std::ranges::any_of(models, [&](const ModelFolder& model) {
+    // A joint model whose corpus had no relations lists none on its card.
+    if (task == Task::relations && own_task(model.task) == Task::end_to_end)
+      return !read_json_file<Labels>(model.path / "labeller.json", "types").empty();
+    return serves(model.task, task);
+  });
+}
+
+void TrainedModel::require_relations() const {
+  if (!finds(Task::relations))
+    throw InputError("this model finds no relations, so it has nothing to add to given entities");
 }
 
 TrainedModel read_trained_model(const fs::path& folder) {

@@ -29,6 +29,8 @@ struct TrainedModel {
 
   /// Whether it has a model for this task, which is that of entities or that of relations.
   bool finds(Task task) const;
+  /// Throws InputError unless it has something to add to given entities.
+  void require_relations() const;
 };
 
 /// The model of a run's folder or of an exported one. Throws InputError if it is not whole.

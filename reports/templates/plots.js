@@ -5,7 +5,6 @@ const PLOT = { width: 280, height: 200, left: 56, right: 20, top: 10, bottom: 38
 const shortNumber = (value) =>
   value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential() : `${Number(value.toPrecision(6))}`;
 const shortText = (text, length) => ([...text].length > length ? `…${[...text].slice(1 - length).join("")}` : text);
-const extent = (values) => [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
 
 // An axis has a title, ticks as [value, text], and `at`, which takes a value to the range 0 to 1.
 

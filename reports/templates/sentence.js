@@ -1,8 +1,9 @@
 // Draws a sentence in brat's manner, with the gold annotation above the text and the predicted one below.
-// A side is {entities: [{label, spans, outcome, dimmed}], relations: [{label, head, tail, outcome, dimmed}]}.
+// Without a predicted side, the one that there is stands above, unnamed.
+// A side is {entities: [{label, spans, outcome, dimmed, colour}], relations: [{label, head, tail, outcome, dimmed}]}.
 // Spans count code points.
 
-const SIGNS = { correct: "", partial: "≈ ", incorrect: "≠ ", spurious: "+ ", missing: "− ", given: "" };
+const SIGNS = { correct: "", partial: "≈ ", incorrect: "≠ ", spurious: "+ ", missing: "− ", given: "", entity: "", relation: "" };
 const SIZE = { text: 15, label: 11, band: 24, box: 17, boxStep: 20, arcStep: 16, gutter: 22, space: 8 };
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -130,7 +131,8 @@ function drawSide(row, edge, away) {
   const y = (distance) => edge + away * distance;
   const outerEdge = (box) => box.level * SIZE.boxStep + 2 + SIZE.box;
   const group = (item, ...parts) =>
-    svg("g", { class: item.outcome + (item.dimmed ? " dimmed" : "") }, svg("title", {}, `${item.outcome}: ${item.description}`), parts);
+    svg("g", { class: item.outcome + (item.dimmed ? " dimmed" : ""), ...(item.colour && { style: `color: ${item.colour}` }) },
+      svg("title", {}, `${item.outcome}: ${item.description}`), parts);
   const label = (x, middle, text) => svg("text", { x, y: middle + 4, "text-anchor": "middle", "font-size": SIZE.label }, text);
   const height = (arc) => row.boxHeight + (arc.level + 1) * SIZE.arcStep - 2;
 
@@ -159,25 +161,25 @@ function drawSide(row, edge, away) {
 }
 
 function drawSentence(text, gold, predicted, width) {
-  const entities = [...gold.entities, ...predicted.entities];
+  const sides = predicted ? [gold, predicted] : [gold];
+  const entities = sides.flatMap((side) => side.entities);
   const pieces = cutPieces(text, entities);
   const covered = new Map(entities.map((entity) =>
     [entity, pieces.filter((piece) => entity.spans.some(([start, end]) => start <= piece.start && piece.start < end))]));
   const rowCount = wrapPieces(pieces, covered, width);
-  const [above, below] = [gold, predicted].map((side) => arrangeSide(side, covered, rowCount, width));
+  const [above, below] = sides.map((side) => arrangeSide(side, covered, rowCount, width));
 
   const sideName = (name, at, anchor) =>
     svg("text", { class: "axis", "font-size": 10, "text-anchor": anchor, transform: `translate(11 ${at}) rotate(-90)` }, name);
   let y = 0;
   const rows = above.map((_, row) => {
-    const top = y + Math.max(above[row].height, 28);
-    y = top + SIZE.band + Math.max(below[row].height, 28) + 8;
+    const top = y + Math.max(above[row].height, below ? 28 : 0);
+    y = top + SIZE.band + (below ? Math.max(below[row].height, 28) : 0) + 8;
     return [
       svg("rect", { class: "band", x: 0, y: top, width, height: SIZE.band }),
-      sideName("gold", top - 3, "start"),
-      sideName("pred.", top + SIZE.band + 3, "end"),
+      below ? [sideName("gold", top - 3, "start"), sideName("pred.", top + SIZE.band + 3, "end")] : [],
       drawSide(above[row], top, -1),
-      drawSide(below[row], top + SIZE.band, 1),
+      below ? drawSide(below[row], top + SIZE.band, 1) : [],
       pieces.filter((piece) => piece.row === row).map((piece) =>
         svg("text", { x: piece.x + piece.width / 2, y: top + 17, "text-anchor": "middle", "font-size": SIZE.text }, piece.text)),
     ];

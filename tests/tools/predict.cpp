@@ -107,6 +107,14 @@ TEST_CASE_METHOD(Clinic, "a run's score is that of what predict writes, and of e
   CHECK(check["splits"]["testing"]["entities_cut"] == 1);
 }
 
+TEST_CASE_METHOD(Clinic, "predict shows annotations in a terminal and on a page, and text stays text") {
+  const std::string text = "José\x1b[2J <b>at</b> Xt. Mary.";
+  CHECK(kdlab({"predict", "clinic", "-", "--format", "text"}, text).out ==
+        "José [2J <b>at</b> Xt. Mary.\n  PER            José\n  ORG            Xt. Mary\n\n");
+  kdlab({"predict", "clinic", "-", "--format", "html", "--out", folder / "out"}, text);
+  CHECK_THAT(read_file(folder / "out/stdin.html"), Catch::Matchers::ContainsSubstring("\\u003cb>at"));
+}
+
 TEST_CASE_METHOD(Clinic, "predict answers each line of a pipe as it comes") {
   // The second line is written only once the first has been answered.
   const std::string script = R"(coproc "$0" predict clinic - --sentences lines --results "$1"

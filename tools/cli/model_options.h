@@ -7,6 +7,7 @@
 #include <format>
 
 #include "framework/config/models.h"
+#include "reports/views.h"
 #include "tools/cli/read_options.h"
 #include "tools/cli/text_options.h"
 
@@ -15,7 +16,6 @@ namespace kdlab {
 inline void declare_model_options(Options& options) {
   const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
   declare_sentences(options);
-  declare_reading(options);
   auto add = options.named.add_options();
   add("device", text("DEVICE")->default_value("auto"), "auto, cpu or cuda");
   add("precision", text("TYPE"), "auto, bf16, fp32 or int8; by default as in the run's config");
@@ -48,16 +48,28 @@ inline void declare_predict(Options& options) {
   add("out", po::value<std::string>()->value_name("DIR"),
       "the folder to write to; without it, JSONL is printed");
   add("format", po::value<std::string>()->value_name("FORMAT"),
-      "brat (NAME.txt and NAME.ann, the default), jsonl, conll, label-studio, dygie or spert");
+      "brat (NAME.txt and NAME.ann, the default), jsonl, conll, label-studio, dygie, spert, html or text");
   add("given-entities", po::bool_switch(), "find only relations, between the entities that the input has");
+  declare_reading(options);
   declare_model_options(options);
   options.named.add_options()("json", po::bool_switch(), "the same as --format jsonl");
+}
+
+inline const Format& output_format(const std::string& name) {
+  const Format* view = view_named(name);
+  return view != nullptr ? *view : writable_format(name);
+}
+
+inline void declare_annotate(Options& options) {
+  options.positional("model");
+  declare_model_options(options);
 }
 
 inline void declare_evaluate(Options& options) {
   options.positional("model");
   options.positional("corpus");
   declare_symmetric(options);
+  declare_reading(options);
   declare_model_options(options);
   options.json();
 }

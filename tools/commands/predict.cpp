@@ -1,4 +1,5 @@
-// `predict` and `evaluate`, which check their options, find the model and hand over to the worker.
+// `predict`, `annotate` and `evaluate`, which check their options, find the model and hand over to the
+// worker.
 
 #include <algorithm>
 #include <format>
@@ -42,12 +43,11 @@ void require_one_of(const po::variables_map& values, const char* name,
 }
 
 void run_predict(const po::variables_map& values) {
-  const bool is_jsonl =
-      !values.contains("format") || writable_format(values["format"].as<std::string>()).name == "jsonl";
-  if (!is_jsonl && (values["json"].as<bool>() || !values.contains("out"))) {
-    throw InputError(std::format("--format {} writes files: give --out DIR, and not --json",
-                                 values["format"].as<std::string>()));
-  }
+  const std::string_view format =
+      values.contains("format") ? output_format(values["format"].as<std::string>()).name : "jsonl";
+  if (format != "jsonl" && values["json"].as<bool>()) throw InputError("give --json or --format, not both");
+  if (format != "jsonl" && format != "text" && !values.contains("out"))
+    throw InputError(std::format("--format {} writes files: give --out DIR", format));
   hand_over("predict", values);
 }
 
@@ -58,6 +58,15 @@ const Registration predict_command({
     .example = "kdlab predict quickstart notes.txt --out annotated --sentences running",
     .declare = declare_predict,
     .run = run_predict,
+});
+
+const Registration annotate_command({
+    .name = "annotate",
+    .usage = "RUN|MODEL_FOLDER [OPTION]...",
+    .summary = "Keep a model loaded, and answer a program's texts as lines of JSON",
+    .example = R"(echo '{"text": "Asthma inflames the airways."}' | kdlab annotate quickstart)",
+    .declare = declare_annotate,
+    .run = [](const po::variables_map& values) { hand_over("annotate", values); },
 });
 
 const Registration evaluate_command({

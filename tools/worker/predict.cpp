@@ -61,11 +61,9 @@ void run_worker_predict(const po::variables_map& values) {
                     .given_entities = values["given-entities"].as<bool>(),
                     .reading = reading_options(values)};
   if (values.contains("out")) job.out = text("out");
-  if (job.out && !job.jsonl && values.contains("format") && text("format") != "brat")
-    job.format = &writable_format(text("format"));
-  if (job.given_entities && !model.finds(Task::relations)) {
-    throw InputError("this model finds no relations, so it has nothing to add to given entities");
-  }
+  if (!job.jsonl && values.contains("format") && text("format") != "brat")
+    job.format = &output_format(text("format"));
+  if (job.given_entities) model.require_relations();
   const PredictionTotals totals = predict_with(annotator_of(model, values), job);
   for (const std::string& remark : totals.notices.remarks()) std::cerr << remark << '\n';
   std::cerr << std::format("Files: {}, sentences: {}, entities: {}, relations: {}\n", totals.files,
