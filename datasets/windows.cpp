@@ -41,7 +41,7 @@ std::vector<Sentence> sentence_windows(const Document& document, int words) {
   std::vector<Sentence> windows;
   for (std::ptrdiff_t room = 0; const Sentence& sentence : document.sentences) {
     const auto size = std::ssize(split_words(slice(document.text, sentence.span)));
-    if (windows.empty() || size > room) {
+    if (windows.empty() || size > room || sentence.span.start - windows.back().span.end > widest_window_gap) {
       windows.push_back(sentence);
       room = words;
     }

@@ -8,6 +8,9 @@
 
 namespace kdlab {
 
+/// More white space than this ends a window, so that a stream need not hold it.
+inline constexpr int widest_window_gap = 10'000;
+
 /// Tiles the document from its start. Each window takes as many sentences as fit in so many words, and at
 /// least one, so 0 gives the sentences.
 std::vector<Sentence> sentence_windows(const Document& document, int words);

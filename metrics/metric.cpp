@@ -70,6 +70,15 @@ class DocumentCounter {
   std::map<std::tuple<int, bool, std::string_view>, Counts> counts_;
 };
 
+/// The exact matches among what the challenge's rules count.
+Matches strict_matches(const Document& gold, const Document& predicted) {
+  Matches matches = match_exactly(gold, predicted, {});
+  std::erase_if(matches.relations, [&](const Match& match) {
+    return match.predicted >= 0 && predicted.relations[match.predicted].tentative;
+  });
+  return matches;
+}
+
 }  // namespace
 
 const char* outcome_name(Outcome outcome) {
@@ -107,8 +116,7 @@ CountRows score_documents(const Metric& metric, const Documents& gold, const Doc
   CountRows rows;
   for (int i = 0, first_sentence = 0; i < std::ssize(gold); first_sentence += sentence_count(gold[i++])) {
     const Matches own = metric.match(gold[i], predicted[i], symmetric);
-    const Matches exact =
-        metric.protocol == Protocol::standard ? own : match_exactly(gold[i], predicted[i], {});
+    const Matches exact = metric.protocol == Protocol::standard ? own : strict_matches(gold[i], predicted[i]);
     DocumentCounter counter(gold[i], predicted[i]);
     if (metric.counts_entities) counter.add(false, own, exact);
     if (metric.counts_relations) counter.add(true, own, exact);

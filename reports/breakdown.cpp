@@ -58,6 +58,18 @@ void explain_relations(Breakdown& breakdown, const Matches& matches, const Docum
   for (const auto& [ends, label] : missed) ++confusions[label][""];
 }
 
+void tally_by_reach(std::map<std::string, Tally>& tallies, const Matches& matches, const Document& gold,
+                    const Document& predicted) {
+  for (const Match& match : matches.relations) {
+    const bool within = match.gold >= 0 ? is_within_sentence(gold.relations[match.gold], gold)
+                                        : is_within_sentence(predicted.relations[match.predicted], predicted);
+    tallies[within ? "within a sentence" : "across sentences"] +=
+        {.credit = match.outcome == Outcome::correct ? 1.0 : 0.0,
+         .predicted = match.predicted >= 0 ? 1.0 : 0.0,
+         .gold = match.gold >= 0 ? 1.0 : 0.0};
+  }
+}
+
 void divide_counts(Breakdown& breakdown, double seeds) {
   for (auto& [by, parts] : breakdown.tallies) {
     for (auto& [name, tally] : parts)
@@ -86,10 +98,14 @@ Breakdown break_down(const std::vector<Answer>& seeds) {
       const Document& predicted = predictions.predicted[i++];
       const Matches matches = metric.match(gold, predicted, symmetric);
       if (metric.counts_entities) confuse_entities(breakdown.entity_confusions, matches, gold, predicted);
-      if (metric.counts_relations) explain_relations(breakdown, matches, gold, predicted);
+      if (!metric.counts_relations) continue;
+      explain_relations(breakdown, matches, gold, predicted);
+      tally_by_reach(breakdown.tallies["relation reach"], matches, gold, predicted);
     }
   }
   divide_counts(breakdown, static_cast<double>(seeds.size()));
+  if (!breakdown.tallies["relation reach"].contains("across sentences"))
+    breakdown.tallies.erase("relation reach");
   // A corpus that knows no languages or sources has only the nameless one.
   std::erase_if(breakdown.tallies, [](const auto& by) { return by.second.size() == by.second.count(""); });
   return breakdown;

@@ -18,7 +18,7 @@ struct RelationErrors {
 /// Where one metric's score comes from. Over several seeds each count is their mean, so that gold counts
 /// once.
 struct Breakdown {
-  /// By "entity type", "relation type", "language" or "source", then by its value.
+  /// By "entity type", "relation type", "relation reach", "language" or "source", then by its value.
   /// An entity with the wrong label counts against the recall of the gold label and the precision of its own.
   std::map<std::string, std::map<std::string, Tally>> tallies;
   Confusions entity_confusions;

@@ -82,7 +82,7 @@ Grid relation_error_grid(const Metric& metric, const RelationErrors& errors) {
 
 std::vector<Grid> protocol_breakdowns(const ScoreRow& row, Protocol protocol) {
   std::vector<Grid> grids;
-  for (const char* by : {"entity type", "relation type", "language", "source"})
+  for (const char* by : {"entity type", "relation type", "relation reach", "language", "source"})
     grids.push_back(tally_grid(row, protocol, by));
   const Metric& end_to_end = main_metric(protocol, Task::end_to_end);
   if (row.results.contains(&end_to_end))

@@ -39,7 +39,9 @@ ParsedDocument parse_document_json(std::string_view line, const std::string& nam
   Problems problems;
   each_record(line, name, problems, [&](const Json& record, std::size_t) {
     if (++records > 1) return false;
-    document.text = decode_utf8(record.at("text").get_ref<const std::string&>());
+    const auto& text = record.at("text").get_ref<const std::string&>();
+    if (text.find('\0') != std::string::npos) throw InputError("the text holds a NUL character");
+    document.text = decode_utf8(text);
     parsed.gives_entities = record.contains("entities");
     for (const Span span : spans_within(list_at(record, {"sentences"}), document.text))
       document.sentences.push_back({span});
@@ -47,6 +49,8 @@ ParsedDocument parse_document_json(std::string_view line, const std::string& nam
       document.entities.push_back({name_from(value_at(entity, {"label"})),
                                    spans_within(value_at(entity, {"spans"}), document.text), "",
                                    entity.value("confidence", 1.0F)});
+      if (solid_spans(document.entities.back().spans, document.text).empty())
+        throw InputError("an entity's spans must cover some text");
     }
     for (const Json& relation : list_at(record, {"relations"})) {
       const int head = index_from(relation.at("head")), tail = index_from(relation.at("tail"));

@@ -1,5 +1,6 @@
 #include "framework/predict/prediction.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 // A batch is a few hundred sentences either way: enough for a labeller to group them by length.
 constexpr std::size_t block_bytes = 32 << 10;
 constexpr int batch_sentences = 256;
+constexpr int silence_milliseconds = 100;
 
 class FilePredictor {
  public:
@@ -95,17 +97,19 @@ class FilePredictor {
       done_bytes_ += block.size();
       return block;
     };
-    // Whoever pipes lines may wait for each answer, so there a line cannot wait for its context.
-    SentenceRules rules = job_.sentence_rules;
-    const bool lines_apart = piped && rules.split == SentenceSplit::lines;
-    if (lines_apart) rules.window = 0;
-    stream_sentences(read, name, rules, [&](Document part, TextPosition before) {
+    const auto take = [&](Document part, TextPosition before) {
       part.name = fs::path(input.name).replace_extension();
       part.file = input.path;
       Documents batch{std::move(part)};
-      lines_apart ? annotate_sentences(batch, [&](Documents& lines) { annotate(lines); }) : annotate(batch);
+      annotate(batch);
       write(batch[0], before);
-    });
+    };
+    // Whoever pipes a line and then falls silent may be waiting for its answer. A file never falls silent.
+    const auto is_awaited = [&] {
+      pollfd next{.fd = fileno(file), .events = POLLIN};
+      return job_.sentence_rules.split == SentenceSplit::lines && poll(&next, 1, silence_milliseconds) == 0;
+    };
+    stream_sentences(read, name, job_.sentence_rules, take, is_awaited);
   }
 
   void predict_whole(const InputFile& input) {

@@ -32,7 +32,8 @@ void keep_settled(std::vector<int>& ends, std::u32string_view text, SentenceSpli
 
 /// The sentences that follow may still join it.
 void drop_last_window(Document& part, int words) {
-  if (part.sentences.empty()) return;
+  if (part.sentences.empty() || std::ssize(part.text) - part.sentences.back().span.end > widest_window_gap)
+    return;
   const int start = sentence_windows(part, words).back().span.start;
   std::erase_if(part.sentences, [&](const Sentence& sentence) { return sentence.span.start >= start; });
   part.text.resize(start);
@@ -41,7 +42,8 @@ void drop_last_window(Document& part, int words) {
 }  // namespace
 
 void stream_sentences(const ReadBlock& read, const std::string& file, const SentenceRules& rules,
-                      const std::function<void(Document, TextPosition)>& take) {
+                      const std::function<void(Document, TextPosition)>& take,
+                      const std::function<bool()>& is_awaited) {
   std::string bytes;       // not decoded yet
   std::u32string pending;  // not handed over yet
   std::vector<int> ends;   // of the sentences in it that are settled
@@ -69,7 +71,7 @@ void stream_sentences(const ReadBlock& read, const std::string& file, const Sent
     Problems problems;
     check_limits(part, problems);
     problems.throw_if_any();
-    if (!ended && rules.window > 0) drop_last_window(part, rules.window);
+    if (!ended && rules.window > 0 && !(is_awaited && is_awaited())) drop_last_window(part, rules.window);
     const int size = std::ssize(part.text);
     pending.erase(0, size);
     std::erase_if(ends, [&](int end) { return end <= size; });

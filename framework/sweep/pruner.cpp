@@ -15,7 +15,9 @@ std::optional<double> best_f1_until(const Curves& curves, double progress) {
   int seeds = 0;
   for (const LabellerRecord& labeller : curves) {
     const double step = progress * labeller.steps;
-    if (labeller.curve.empty() || labeller.curve.back().step < std::floor(step + rounding_slack)) continue;
+    if (labeller.curve.empty()) continue;
+    // One that ran out of patience has come as far as it ever will.
+    if (!labeller.finished && labeller.curve.back().step < std::floor(step + rounding_slack)) continue;
     std::optional<double> best;
     for (const CurvePoint& point : labeller.curve) {
       if (point.step <= std::ceil(step - rounding_slack)) best = std::max(best.value_or(0), point.f1);

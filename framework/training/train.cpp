@@ -82,6 +82,7 @@ class Training {
     }
     record_.diverged = optimiser_.diverged();
     if (!record_.diverged) {
+      if (fits_thresholds()) save_checkpoint();  // that takes long enough to be interrupted
       if (record_.chosen_step != step_)
         restore(read_checkpoint(best_file(record_.chosen_step)), optimiser_.weights());
       network_.save(job_.folder / "model", fitted_settings());
@@ -104,8 +105,10 @@ class Training {
     return job_.config.patience > 0 && record_.curve.end() - best > job_.config.patience;
   }
 
+  bool fits_thresholds() const { return own_task(record_.task) == Task::end_to_end; }
+
   HeadSettings fitted_settings() {
-    if (own_task(record_.task) != Task::end_to_end) return {};
+    if (!fits_thresholds()) return {};
     network_.prepare_prediction(compute_.training);
     return fit_thresholds(network_, job_);
   }

@@ -17,24 +17,34 @@ function passagesOf({ text, sentences, entities, relations }) {
   return passages;
 }
 
-/** The annotations that start within a passage, as a side that drawSentence takes. */
-function sideWithin({ entities, relations }, [start, end], colourOf) {
-  const own = entities.filter(({ spans }) => start <= spans[0][0] && spans[0][0] < end);
+/** Each passage's text, with its annotations as a side that drawSentence takes. */
+function drawingsOf(annotated, colourOf) {
+  const { text, entities, relations } = annotated;
+  const characters = [...text];
+  const drawings = [];
+  const drawingAt = new Array(characters.length);
+  for (const [start, end] of passagesOf(annotated)) {
+    drawings.push({ start, text: characters.slice(start, end).join(""), entities: [], relations: [] });
+    drawingAt.fill(drawings.at(-1), start, end);
+  }
   const shown = ({ label, confidence }, words) => ({ label, description: `${label} ${words}, confidence ${confidence}` });
-  return {
-    entities: own.map((entity) => ({
-      ...shown(entity, `“${entity.text}”`),
-      outcome: "entity",
-      colour: colourOf(entity.label),
-      spans: entity.spans.map((span) => span.map((offset) => offset - start)),
-    })),
-    relations: relations.filter(({ head }) => own.includes(entities[head])).map((relation) => ({
-      ...shown(relation, `from “${entities[relation.head].text}” to “${entities[relation.tail].text}”`),
+  const homeOf = (entity) => drawingAt[entity.spans[0][0]];
+  const indices = entities.map((entity) => homeOf(entity).entities.push({
+    ...shown(entity, `“${entity.text}”`),
+    outcome: "entity",
+    colour: colourOf(entity.label),
+    spans: entity.spans.map((span) => span.map((offset) => offset - homeOf(entity).start)),
+  }) - 1);
+  for (const relation of relations) {
+    const [head, tail] = [entities[relation.head], entities[relation.tail]];
+    homeOf(head).relations.push({
+      ...shown(relation, `from “${head.text}” to “${tail.text}”`),
       outcome: "relation",
-      head: own.indexOf(entities[relation.head]),
-      tail: own.indexOf(entities[relation.tail]),
-    })),
-  };
+      head: indices[relation.head],
+      tail: indices[relation.tail],
+    });
+  }
+  return drawings;
 }
 
 function drawDocuments(documents, main) {
@@ -42,11 +52,8 @@ function drawDocuments(documents, main) {
   const colourOf = (label) => `var(--series-${labels.indexOf(label) % 5})`;
   const width = Math.max(main.clientWidth, 320);
   main.replaceChildren();
-  for (const one of documents) {
-    const characters = [...one.text];
-    for (const passage of passagesOf(one))
-      main.append(drawSentence(characters.slice(...passage).join(""), sideWithin(one, passage, colourOf), null, width));
-  }
+  for (const drawing of documents.flatMap((one) => drawingsOf(one, colourOf)))
+    main.append(drawSentence(drawing.text, drawing, null, width));
   // In a notebook the page stands in a frame, which has to be told its height.
   if (frameElement) frameElement.style.height = `${document.body.offsetHeight}px`;
 }
@@ -54,12 +61,11 @@ function drawDocuments(documents, main) {
 {
   const documents = JSON.parse(document.getElementById("data").textContent);
   const main = document.querySelector("main");
-  let width = -1;
+  let width = main.clientWidth;
   new ResizeObserver(() => {
     if (width === main.clientWidth) return;
     width = main.clientWidth;
     requestAnimationFrame(() => drawDocuments(documents, main));
   }).observe(main);
-  width = main.clientWidth;
   drawDocuments(documents, main);
 }

@@ -3,6 +3,7 @@
 import _thread
 import html
 import json
+import multiprocessing
 import os
 import pathlib
 import re
@@ -55,7 +56,7 @@ class Package(unittest.TestCase):
         return kdlab.load(self.runs[0]["run"], results=self.results)
 
     def test_offsets_index_the_string(self):
-        text = "\ufeff🙂 e\u0301l no.\r\n\r\nAda met\u2028 Bob\0."
+        text = "\ufeff🙂 e\u0301l no.\r\n\r\nAda met\u2028 Bob."
         with self.load() as model:
             found, empty = model.annotate([text, ""])
             self.assertEqual(model.annotate([]), [])
@@ -80,7 +81,7 @@ class Package(unittest.TestCase):
     def test_a_bad_text_fails_alone(self):
         with self.load() as model:
             with self.assertRaises(kdlab.TextError) as raised:
-                model.annotate(["Ada.", "\ud83d", "x" * 30_000, None, "Bob."])
+                model.annotate(["Ada.", "\ud83d", "x" * 30_000, "a\0b", "Bob."])
             self.assertEqual(list(raised.exception.failures), [1, 2, 3])
             self.assertIn("over the limit", raised.exception.failures[2])
             self.assertEqual(raised.exception.documents[4].entities[0].text, "Bob")
@@ -132,6 +133,18 @@ class Package(unittest.TestCase):
                 model.annotate(["Ada."])
             self.assertEqual(processes_naming(self.results), [])
             self.assertEqual(model.annotate(["Bob."])[0].entities[0].text, "Bob")
+
+    def test_a_forked_process_gets_its_own_answers(self):
+        def annotate(name):
+            for number in range(200):
+                assert model.annotate([f"{name} {number}"])[0].text == f"{name} {number}"
+
+        with self.load() as model:
+            child = multiprocessing.get_context("fork").Process(target=annotate, args=["Bob"])
+            child.start()
+            annotate("Ada")
+            child.join()
+            self.assertEqual(child.exitcode, 0)
 
     def test_text_stays_text_in_a_notebook(self):
         text = '</script><script>alert("Ada")</script> <!-- & Bob'

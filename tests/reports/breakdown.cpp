@@ -38,6 +38,22 @@ TEST_CASE("a breakdown counts each kind of mistake where it belongs") {
   CHECK((errors.spurious == 3 && errors.spurious_by_entity == 2));
 }
 
+TEST_CASE("relations are broken down by reach, and scenario 1 alone leaves out tentative ones") {
+  const Document gold{.text = U"aa bb. cc.",
+                      .entities = {{"X", {{0, 2}}}, {"X", {{3, 5}}}, {"X", {{7, 9}}}},
+                      .relations = {{"r", 0, 1}, {"r", 0, 2}, {"r", 1, 2}},
+                      .sentences = {{{0, 6}}, {{7, 10}}}};
+  Document predicted = gold;
+  predicted.relations = {{"r", 0, 1, 0.1F, true}, {"r", 0, 2}, {"r", 2, 0}};
+  const Predictions predictions{{.gold = {gold}}, {predicted}};
+  auto reach = break_down(answers_by("relations", {predictions})).tallies["relation reach"];
+  CHECK(reach["within a sentence"] == Tally{1, 1, 1});
+  CHECK(reach["across sentences"] == Tally{1, 2, 2});
+  const Counts pooled = answers_by("scenario1", {predictions})[0].score.counts;
+  CHECK(pooled.tally() == Tally{4, 5, 6});
+  CHECK(pooled.strict_tally() == Tally{4, 5, 6});
+}
+
 TEST_CASE("the parts of every breakdown add up to the scorer's totals, with gold counted once") {
   for (EvaluationSet set : sample_corpus().sets) {
     set.gold.front().relations.push_back({"causes", 0, Relation::elsewhere});
@@ -50,6 +66,7 @@ TEST_CASE("the parts of every breakdown add up to the scorer's totals, with gold
       const Tally first = seeds[0].score.counts.tally(), second = seeds[1].score.counts.tally();
       std::map<std::string, Tally> sums;
       for (const auto& [by, parts] : break_down(seeds).tallies) {
+        if (by == "relation reach") continue;  // which holds no entities
         for (const auto& [name, tally] : parts) sums[by.ends_with("type") ? "type" : by] += tally;
       }
       CHECK(sums.size() == 3);

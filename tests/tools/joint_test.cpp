@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <csignal>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -102,6 +103,12 @@ TEST_CASE_METHOD(Letters,
   const auto pooled = json(run("results", {"pooled_threshold=1"}))["scores"]["testing"];
   CHECK(pooled["relations"]["f1"] == 1);
   CHECK(pooled["scenario1"]["recall"] == 5.0 / 9);
+
+  // A pipe that is not waiting for answers gets the context that a file gets.
+  const std::string lines = "Bank of Peru is shut.\nAda hurt the left and right arm today.\n";
+  const std::string script = R"(cat | "$0" predict "$1" - --sentences lines --format text)";
+  CHECK_THAT(run_program({"sh", "-c", script, binary_path("kdlab"), model}, lines).out,
+             Catch::Matchers::ContainsSubstring("Ada -> Bank of Peru"));
 }
 
 TEST_CASE_METHOD(Letters, "an interrupted joint model resumes to the same weights and thresholds") {

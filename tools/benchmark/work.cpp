@@ -30,7 +30,7 @@ void predict_first(const po::variables_map& values) {
                   EncoderFiles{values["encoder"].as<std::string>()}, compute);
   network.prepare_prediction(compute.prediction, Matrices::free);
   Documents sentences{{.text = decode_utf8(values["text"].as<std::string>())}};
-  annotate(network, sentences, {});
+  network.annotate(sentences, {});
   std::cout << sentences[0].entities.size() << " entities\n";
 }
 

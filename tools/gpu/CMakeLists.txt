@@ -10,7 +10,8 @@ set(framework
   kernels/gpu.cpp kernels/indices.cpp kernels/plain.cpp kernels/plain_attention.cpp
   encoder/embeddings.cpp encoder/encoder.cpp encoder/encoder_parameters.cpp encoder/positions.cpp encoder/shapes.cpp
   models/encoded.cpp models/heads/head_passes.cpp models/heads/pair_classifier.cpp models/heads/pair_index.cpp
-  models/heads/tag_layer.cpp
+  models/heads/tag_layer.cpp models/heads/gap_classifier.cpp models/heads/range_max.cpp
+  models/heads/span_classifier.cpp models/heads/span_index.cpp
   training/optimiser.cpp)
 list(TRANSFORM framework PREPEND ${root}/framework/)
 

@@ -66,7 +66,7 @@ def build(folder: Path) -> Path:
         "CMAKE_PREFIX_PATH": Path(torch.__file__).parent,
         # libtorch's headers take most of the time, so each core gets one translation unit.
         "CMAKE_UNITY_BUILD": "ON",
-        "CMAKE_UNITY_BUILD_BATCH_SIZE": 1 + 20 // cores,
+        "CMAKE_UNITY_BUILD_BATCH_SIZE": 1 + 24 // cores,
     }
     settings = [f"-D{name}={value}" for name, value in options.items()]
     for step in (["-S", str(HERE), "-B", str(folder), *settings], ["--build", str(folder), "-j", str(cores)]):

@@ -6,6 +6,7 @@
 #include <c10/core/impl/VirtualGuardImpl.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <iostream>
 #include <random>
@@ -101,7 +102,7 @@ std::vector<Tensors> results_of(const Trial& trial, const Compute& compute) {
   const std::vector<const Example*> first = trial.batch(0);
   network.prepare_training(/*dropout=*/0);
   const Encoded encoded = network.encode(first);
-  cross_entropy(network.logits(encoded), encoded, /*label_smoothing=*/0.1).backward();
+  network.loss(encoded, /*smoothing=*/0.1).backward();
   Tensors gradients;
   for (Parameter* parameter : network.parameters()) {
     gradients.push_back(host_copy(parameter->working.grad()));
@@ -193,7 +194,7 @@ class CheckTable {
 
 }  // namespace
 
-int compare_with_cpu() {
+int compare_with_cpu(std::span<const EncoderFamily> families) {
   const Compute reference{.kernels = &plain_kernels()};
   const std::pair<const char*, Precision> precisions[]{{"fp32", Precision::fp32}, {"bf16", Precision::bf16}};
   CheckTable table;
@@ -203,14 +204,14 @@ int compare_with_cpu() {
   }
   std::cout << (at::hasCUDA() ? "   never waits\n" : "\n");
 
-  for (const EncoderFamily& family : encoder_families()) {
-    for (const HeadKind head : {HeadKind::tags, HeadKind::pairs}) {
+  for (const EncoderFamily& family : families) {
+    for (const HeadKind head : {HeadKind::tags, HeadKind::pairs, HeadKind::spans}) {
       const Trial trial(family, head);
       const std::vector<Tensors> expected = results_of(trial, reference);
       for (const auto& [name, precision] : precisions) {
         const Compute compute = compute_under_test(precision);
-        std::cout << std::format("{:13}{:7}{}", family.model_type, head == HeadKind::tags ? "tags" : "pairs",
-                                 name);
+        std::cout << std::format("{:13}{:7}{}", family.model_type,
+                                 std::array{"tags", "pairs", "spans"}[static_cast<int>(head)], name);
         const std::vector<Tensors> found = results_of(trial, compute);
         for (std::size_t i = 0; i < found.size(); ++i) {
           table.error(largest_error(found[i], expected[i]), precision == Precision::fp32 ? 1e-3 : 0.1);

@@ -14,6 +14,7 @@ constexpr int begin_id = 0;
 constexpr int end_id = 2;
 
 constexpr int span_type_count = 4;
+constexpr int widest_span = 6;
 
 }  // namespace
 
@@ -52,6 +53,7 @@ Example example_of(std::vector<int> pieces, HeadKind head) {
        word += 1 + word / 2) {
     example.spans.push_back({{word, word + 1}, example.pieces[word] % span_type_count});
   }
+  example.boundaries.resize(example.positions.size(), Example::Boundary::token);
   const int spans = std::ssize(example.spans);
   for (int pair = 0; pair < spans * (spans - 1); ++pair) {
     example.labels.push_back(example.pieces[pair % example.pieces.size()] % label_count);
@@ -80,14 +82,25 @@ RandomNetwork::RandomNetwork(const Architecture& architecture, const TensorMap& 
   encoder_.words().open(ids, at::zeros({0, architecture.embedding_width}));
   if (head == HeadKind::tags) {
     tags_.emplace(architecture.width, label_count);
+  } else if (head == HeadKind::pairs) {
+    pairs_.emplace(architecture.width, label_count, span_type_count, /*top_layers=*/1,
+                   /*reads_between=*/true);
   } else {
-    pairs_.emplace(architecture.width, label_count, span_type_count, /*top_layers=*/1);
+    spans_.emplace(architecture.width, span_type_count + 1, widest_span);
+    gaps_.emplace(architecture.width);
   }
   for (Parameter* parameter : head_parameters()) {
     parameter->value = parameter->value.to(compute.device);
     parameter->pretrained = false;
     make_working(*parameter);
   }
+}
+
+std::vector<Parameter*> RandomNetwork::head_parameters() {
+  if (!spans_) return tags_ ? tags_->parameters() : pairs_->parameters();
+  std::vector<Parameter*> all = spans_->parameters();
+  std::ranges::copy(gaps_->parameters(), std::back_inserter(all));
+  return all;
 }
 
 std::vector<Parameter*> RandomNetwork::parameters() {
@@ -122,9 +135,16 @@ Encoded RandomNetwork::encode(const std::vector<const Example*>& examples) const
   return {examples, states.slice(0, 0, outputs), states.slice(0, outputs), encoder_, compute_, dropout_};
 }
 
-Tensor RandomNetwork::loss(const std::vector<const Example*>& examples) const {
-  const Encoded batch = encode(examples);
-  return cross_entropy(logits(batch), batch, /*label_smoothing=*/0);
+Tensor RandomNetwork::logits(const Encoded& batch) const {
+  if (spans_) return spans_->logits(batch, {batch.examples, widest_span});
+  return tags_ ? tags_->logits(batch) : pairs_->logits(batch);
+}
+
+Tensor RandomNetwork::loss(const Encoded& batch, double smoothing) const {
+  if (!spans_) return cross_entropy(logits(batch), batch, smoothing);
+  const std::vector<Example::Span> with_gaps{{{0, 1, 4}}, {{2, 5, 7}}};
+  return (spans_->loss(batch, {batch.examples, widest_span}, smoothing) + gaps_->loss(batch, with_gaps)) /
+         batch.states.size(0);
 }
 
 }  // namespace kdlab

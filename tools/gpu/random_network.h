@@ -6,7 +6,9 @@
 #include <optional>
 #include <vector>
 
+#include "framework/models/heads/gap_classifier.h"
 #include "framework/models/heads/pair_classifier.h"
+#include "framework/models/heads/span_classifier.h"
 #include "framework/models/heads/tag_layer.h"
 
 namespace kdlab {
@@ -23,8 +25,9 @@ struct EncoderSizes {
 
 Architecture architecture_of(const EncoderFamily& family, const EncoderSizes& sizes);
 
-/// Tags: the layer of `iob` and `pair-markers`. Pairs: those of `pair-scorer`, with one per-head layer.
-enum class HeadKind { tags, pairs };
+/// Tags: the layer of `iob` and `pair-markers`. Pairs: those of `pair-scorer` and the joint model, with one
+/// per-head layer. Spans: the joint model's for entities and their gaps.
+enum class HeadKind { tags, pairs, spans };
 
 /// Two of every three pieces start a word, and the pieces decide the labels. For pairs it needs four pieces.
 Example example_of(std::vector<int> pieces, HeadKind head);
@@ -47,16 +50,19 @@ class RandomNetwork {
   void prepare_prediction();
 
   Encoded encode(const std::vector<const Example*>& examples) const;
-  Tensor logits(const Encoded& batch) const { return tags_ ? tags_->logits(batch) : pairs_->logits(batch); }
-  Tensor loss(const std::vector<const Example*>& examples) const;
+  Tensor logits(const Encoded& batch) const;
+  Tensor loss(const Encoded& batch, double smoothing) const;
+  Tensor loss(const std::vector<const Example*>& examples) const { return loss(encode(examples), 0); }
 
  private:
-  std::vector<Parameter*> head_parameters() { return tags_ ? tags_->parameters() : pairs_->parameters(); }
+  std::vector<Parameter*> head_parameters();
 
   Compute compute_;
   Encoder encoder_;
   std::optional<TagLayer> tags_;
   std::optional<PairClassifier> pairs_;
+  std::optional<SpanClassifier> spans_;
+  std::optional<GapClassifier> gaps_;
   double dropout_ = 0;
 };
 

@@ -12,10 +12,11 @@ void run_worker_annotate(const po::variables_map& values) {
   Annotator annotator = annotator_of(model, values);
   Documents none;
   annotator.annotate(none, Task::end_to_end);  // loads the models, whose faults are not those of a text
+  const bool finds_relations = model.finds(Task::relations);
   std::ios::sync_with_stdio(false);
   answer_requests(std::cin, std::cout, rules_option(values, model.sentence_rules),
                   [&](Documents& documents, Task task) {
-                    if (task == Task::relations) model.require_relations();
+                    if (task == Task::relations && !finds_relations) model.require_relations();
                     annotator.annotate(documents, task);
                   });
 }

@@ -42,13 +42,21 @@ void PairGroups::add_groups(int example, const std::vector<Example::Span>& spans
 }
 
 Tensor PairGroups::logits(const PairClassifier& classifier, const Encoded& batch) const {
-  std::vector<const Example*> groups;
-  for (const Example& group : groups_) groups.push_back(&group);
-  // A group has no CLS token. The embedding of that token's position stands alone in its place.
-  const Tensor no_cls = at::zeros({std::ssize(groups), batch.states.size(1)}, batch.states.options());
-  return batch.pick(
-      classifier.logits({groups, batch.states, no_cls, batch.encoder, batch.compute, batch.dropout}),
-      outputs_);
+  // A pair takes tens of kilobytes on its way to its logits, so only so many go at once.
+  constexpr std::size_t most_pairs = largest * largest;
+  std::vector<Tensor> parts;
+  for (auto next = groups_.begin(); next != groups_.end();) {
+    std::vector<const Example*> groups;
+    for (std::size_t pairs = 0; next != groups_.end(); groups.push_back(&*next++)) {
+      pairs += next->spans.size() * next->spans.size();
+      if (pairs > most_pairs) break;
+    }
+    // A group has no CLS token. The embedding of that token's position stands alone in its place.
+    const Tensor no_cls = at::zeros({std::ssize(groups), batch.states.size(1)}, batch.states.options());
+    parts.push_back(
+        classifier.logits({groups, batch.states, no_cls, batch.encoder, batch.compute, batch.dropout}));
+  }
+  return batch.pick(at::cat(parts), outputs_);
 }
 
 }  // namespace kdlab

@@ -32,7 +32,8 @@ Tensor SpanClassifier::logits(const Encoded& batch, const SpanIndex& index) cons
 }
 
 Tensor SpanClassifier::loss(const Encoded& batch, const SpanIndex& index, double smoothing) const {
-  Tensor targets = at::zeros({std::ssize(index.first), weight_.value.size(0)});
+  Tensor targets = at::zeros({std::ssize(index.first), weight_.value.size(0)},
+                             at::TensorOptions().pinned_memory(batch.compute.device.is_cuda()));
   auto target = targets.accessor<float, 2>();
   for (std::size_t e = 0; e < batch.examples.size(); ++e) {
     for (const Example::Span& span : batch.examples[e]->spans) {

@@ -59,6 +59,7 @@ class Model:
         self._worker: _Worker | None = None
         self._closed = False
         self._lock = threading.Lock()
+        _models.add(self)
         self.annotate([""])  # waits until it is loaded
 
     def annotate(
@@ -96,6 +97,14 @@ class Model:
             self._worker.end()
         self._worker = None
 
+    def _disown_worker(self) -> None:
+        """For a forked process, which would otherwise read answers meant for its parent. It loads its own."""
+        if self._worker is not None:
+            self._worker.end.detach()
+            _disowned.append(self._worker)
+        self._worker = None
+        self._lock = threading.Lock()
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -106,6 +115,19 @@ class Model:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+_models: weakref.WeakSet[Model] = weakref.WeakSet()
+
+_disowned: list[_Worker] = []  # kept, since collecting one would flush its parent's buffers
+
+
+def _after_fork() -> None:
+    for model in _models:
+        model._disown_worker()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 def load(
