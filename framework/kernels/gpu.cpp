@@ -36,10 +36,11 @@ Tensor attention(const Tensor& qkv, const Packing& packing, const AttentionOptio
 
 Tensor add_norm(const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias,
                 double epsilon, double dropout) {
-  // CUDA's kernel wants vectors in the rows' type. The CPU's would then sum their gradients in it too.
+  // CUDA's kernel wants vectors in the rows' type, and sums their gradients in fp32. The CPU's sums them in
+  // the rows' type, so there it gets fp32.
   const auto type = rows.is_cuda() ? rows.scalar_type() : at::kFloat;
-  return at::layer_norm(at::dropout(rows, dropout, true) + residual, {rows.size(1)}, gain.to(type),
-                        bias.to(type), epsilon);
+  const Tensor sum = (at::dropout(rows, dropout, true) + residual).to(type);
+  return at::layer_norm(sum, {rows.size(1)}, gain.to(type), bias.to(type), epsilon).to(rows.scalar_type());
 }
 
 Tensor norm(const std::vector<Tensor>& tensors) {
