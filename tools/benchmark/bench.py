@@ -37,6 +37,7 @@ def parse_options() -> argparse.Namespace:
         metavar="NAME",
         help=f"the peers' first settings, such as an earlier search found; of: {', '.join(SETTING_NAMES)}",
     )
+    add("--precision", choices=["bf16", "fp32"], default="bf16", help="fp32 suits a processor without bf16")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     add("--encoder", default="FacebookAI/xlm-roberta-base", help="a hub name or a folder")
     add(
@@ -44,7 +45,7 @@ def parse_options() -> argparse.Namespace:
         nargs="+",
         choices=FAMILIES,
         default=list(FAMILIES),
-        help="for the two families rows, which run only when --rows names them",
+        help="for the row families, which runs only when --rows names it",
     )
     add("--cpu-time", action="store_true", help="time steps by CPU time: with --threads 1, on a busy machine")
     add("--corpus", default="ehealthkd-2021")
@@ -62,7 +63,7 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if "score" in (options.rows or []) and not options.organisers:
         parser.error("the row score needs --organisers")
-    usual = [row for row in ROWS if not row.startswith("families")]
+    usual = [row for row in ROWS if row != "families"]
     options.rows = options.rows or [row for row in usual if row != "score" or options.organisers]
     return options
 
@@ -86,7 +87,7 @@ def main() -> None:
         "processor": re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0],
         **{
             name: getattr(options, name)
-            for name in ("threads", "encoder", "corpus", "rounds", "batches", "tune", "cpu_time")
+            for name in ("threads", "precision", "encoder", "corpus", "rounds", "batches", "tune", "cpu_time")
         },
         **{package: version(package) for package in ("torch", "transformers", "onnxruntime")},
     }

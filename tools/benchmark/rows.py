@@ -125,10 +125,9 @@ class Bench:
             row = speeds(times, ours.peak_megabytes(), theirs)
         yield "", row | self.share_of_limit(row["tokens_per_second"], precision)
 
-    def train(
-        self, task: str, precision: str, steps: int, batch_size: int = 40, frozen_layers: int = 0
-    ) -> dict[str, Any]:
+    def train(self, task: str, steps: int, batch_size: int = 40, frozen_layers: int = 0) -> dict[str, Any]:
         """`kdlab run` on its shuffled batches, beside Transformers on batches grouped by length."""
+        precision = self.options.precision
         rounds = max(self.options.rounds, 2)
         workload = self.workload(steps, batch_size, 1 + rounds)
         parts = [f"{task}-{number}" for number in range(1 + rounds)]
@@ -172,41 +171,33 @@ class Bench:
 
 
 def train(bench: Bench) -> Results:
-    for task in ("entities", "relations"):
-        yield task, bench.train(task, "bf16", bench.options.batches)
+    yield "", bench.train("entities", bench.options.batches)
+
+
+def train_relations(bench: Bench) -> Results:
+    yield "", bench.train("relations", bench.options.batches)
 
 
 def train_frozen(bench: Bench) -> Results:
-    yield "", bench.train("entities", "bf16", 4 * bench.options.batches, batch_size=12, frozen_layers=4)
+    yield "", bench.train("entities", 4 * bench.options.batches, batch_size=12, frozen_layers=4)
 
 
-def train_fp32(bench: Bench) -> Results:
-    yield "", bench.train("entities", "fp32", max(1, bench.options.batches // 2))
-
-
-def train_families(bench: Bench, precision: str, batches: int) -> Results:
+def families(bench: Bench) -> Results:
     for family in bench.options.families:
         folder = bench.scratch / family
         script("The encoder", "random_encoder.py", family, folder).output()
         own = Bench(
             argparse.Namespace(**vars(bench.options) | {"encoder": folder}), folder, bench.failed_settings
         )
-        yield family, own.train("entities", precision, batches)
+        yield family, own.train("entities", bench.options.batches)
         shutil.rmtree(folder)
 
 
-def families(bench: Bench) -> Results:
-    return train_families(bench, "bf16", bench.options.batches)
-
-
-def families_fp32(bench: Bench) -> Results:
-    return train_families(bench, "fp32", max(1, bench.options.batches // 2))
-
-
-def predict_bf16(bench: Bench) -> Results:
+def predict(bench: Bench) -> Results:
     workload = bench.workload(3 * bench.options.batches)
+    precision = bench.options.precision
     return bench.predict(
-        "bf16", workload, bench.transformers("predict", "bf16", workload), TRANSFORMERS_CHOICES
+        precision, workload, bench.transformers("predict", precision, workload), TRANSFORMERS_CHOICES
     )
 
 
@@ -244,15 +235,5 @@ def score(bench: Bench) -> Results:
 
 ROWS: dict[str, Callable[[Bench], Results]] = {
     row.__name__: row
-    for row in (
-        train_frozen,
-        train,
-        predict_bf16,
-        predict_int8,
-        train_fp32,
-        score,
-        start,
-        families,
-        families_fp32,
-    )
+    for row in (train_frozen, train, train_relations, predict, predict_int8, score, start, families)
 }
