@@ -5,6 +5,8 @@
 #include <memory>
 #include <set>
 
+#include "framework/config/keys.h"
+
 namespace kdlab {
 namespace {
 
@@ -86,6 +88,15 @@ std::map<std::string, std::vector<std::string>> differing_settings(const Databas
     for (Setting& setting : database.settings(run_ids[i])) {
       values.try_emplace(setting.key, run_ids.size()).first->second[i] = std::move(setting.value);
     }
+  }
+  // Between a joint model and two labellers every key of theirs differs, and one line says as much.
+  if (values.contains("joint.window") && values.contains("entities.labeller")) {
+    std::vector<std::string> models = values["entities.labeller"];
+    for (std::size_t i = 0; i < models.size(); ++i)
+      models[i] = models[i].empty() ? "joint" : models[i] + " and " + values["relations.labeller"][i];
+    std::erase_if(
+        values, [](const auto& entry) { return is_joint_key(entry.first) || is_labeller_key(entry.first); });
+    values["models"] = std::move(models);
   }
   std::erase_if(values, [](const auto& entry) {
     const auto& [key, all] = entry;

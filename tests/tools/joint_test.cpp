@@ -104,6 +104,15 @@ TEST_CASE_METHOD(Letters,
   CHECK(pooled["relations"]["f1"] == 1);
   CHECK(pooled["scenario1"]["recall"] == 5.0 / 9);
 
+  const std::string results = folder / "results";
+  const std::string baseline =
+      json({"run", "baseline", "--set", "data.corpus=" + (folder / "corpus").string(), "--set",
+            "data.sentences=running", "--results", results, "--json"})["run"];
+  const std::string joint = json(run("results"))["run"];
+  CHECK_THAT(run_kdlab({"compare", baseline, joint, "--results", results}).out,
+             Catch::Matchers::ContainsSubstring("dictionary and dictionary") &&
+                 !Catch::Matchers::ContainsSubstring("joint.epochs"));
+
   // A pipe that is not waiting for answers gets the context that a file gets.
   const std::string lines = "Bank of Peru is shut.\nAda hurt the left and right arm today.\n";
   const std::string script = R"(cat | "$0" predict "$1" - --sentences lines --format text)";
