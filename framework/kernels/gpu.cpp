@@ -48,6 +48,7 @@ Tensor norm(const std::vector<Tensor>& tensors) {
   std::map<at::ScalarType, std::vector<Tensor>> by_type;
   for (const Tensor& tensor : tensors) by_type[tensor.scalar_type()].push_back(tensor);
   std::vector<Tensor> norms;
+  norms.reserve(by_type.size());
   for (const auto& [type, list] : by_type) norms.push_back(plain_kernels().norm(list));
   return at::stack(norms).norm();
 }

@@ -94,6 +94,7 @@ class SlurmLauncher final : public Launcher {
   bool refresh() {
     try {
       std::vector<std::string> names;
+      names.reserve(tasks_.size());
       for (const auto& [folder, task] : tasks_) names.push_back(task.name);
       states_ = task_states(names);
       return true;

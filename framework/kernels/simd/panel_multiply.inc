@@ -33,7 +33,8 @@ class Prefetcher {
   HWY_INLINE void advance() {
     if (rows_ <= 0) return;
     __builtin_prefetch(row_ + at_, 0, 2);  // into L2
-    if ((at_ += 64) < width_) return;
+    at_ += 64;
+    if (at_ < width_) return;
     at_ = 0;
     row_ += row_step_;
     --rows_;

@@ -51,8 +51,8 @@ TEST_CASE("candidates are whole tokens of one sentence, up to a width") {
 TEST_CASE("each pair is scored once: all of a few spans, and the near ones of very many") {
   for (const int count : {0, 1, 2, 128, 129, 500}) {
     const Example example{.boundaries = std::vector(count, token)};
-    std::vector<Example::Span> spans;
-    for (int i = 0; i < count; ++i) spans.push_back({{i}});
+    std::vector<Example::Span> spans(count);
+    for (int i = 0; i < count; ++i) spans[i].positions = {i};
     const PairGroups groups({&example}, {spans}, true);
     std::set<std::pair<int, int>> pairs;
     for (const auto [e, head, tail] : groups.pairs()) pairs.emplace(head, tail);
