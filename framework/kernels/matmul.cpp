@@ -18,7 +18,7 @@ using Layout = simd::Operand::Layout;
 /// The loops for operands of this type, or null if they are not the way to multiply them here.
 const simd::PanelLoops* panel_loops_for(at::ScalarType type) {
   if (type == at::kFloat) return simd::panel_loops(simd::Element::fp32);
-  if (cpu_has_amx()) return nullptr;
+  if (cpu_has_amx() || (type == at::kChar && !cpu_has_bf16() && onednn_has_int8())) return nullptr;
   return simd::panel_loops(type == at::kBFloat16 ? simd::Element::bf16 : simd::Element::int8);
 }
 
@@ -115,7 +115,8 @@ class FloatPanels : public PackedWeight {
 class Int8Panels : public PackedWeight {
  public:
   explicit Int8Panels(const Tensor& weight)
-      : weight_(weight, 127), panels_(std::exchange(weight_.codes, {})) {}
+      : weight_(weight, panel_loops_for(at::kChar)->largest_code),
+        panels_(std::exchange(weight_.codes, {})) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
     const QuantizedRows quantized(rows);

@@ -102,10 +102,7 @@ class Bf16Weight : public PackedWeight {
 };
 
 /// Without VNNI, pairs of products are summed in 16 bits, which weights of 7 bits cannot overflow.
-int largest_code() {
-  const auto isa = dnnl::get_effective_cpu_isa();
-  return isa > dnnl::cpu_isa::avx2 && isa != dnnl::cpu_isa::avx512_core ? 127 : 63;
-}
+int largest_code() { return dnnl::get_effective_cpu_isa() == dnnl::cpu_isa::avx512_core ? 63 : 127; }
 
 class Int8Weight : public PackedWeight {
  public:
@@ -144,6 +141,8 @@ std::unique_ptr<PackedWeight> onednn_pack(const Tensor& fp32_weight, Precision p
 }
 
 bool cpu_has_bf16() { return has_isa(dnnl::cpu_isa::avx512_core_bf16); }
+
+bool onednn_has_int8() { return dnnl::get_effective_cpu_isa() > dnnl::cpu_isa::avx2; }
 
 bool cpu_has_amx() { return has_isa(dnnl::cpu_isa::avx512_core_amx); }
 

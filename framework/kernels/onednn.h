@@ -15,4 +15,7 @@ std::unique_ptr<PackedWeight> onednn_pack(const Tensor& fp32_weight, Precision p
 /// Whether oneDNN may use Intel's matrix instructions here.
 bool cpu_has_amx();
 
+/// With AVX2 alone, oneDNN multiplies int8 in its reference code, several times slower than fp32.
+bool onednn_has_int8();
+
 }  // namespace kdlab

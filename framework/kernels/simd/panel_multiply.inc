@@ -3,6 +3,11 @@
 /// The most words in depth of a panel that are in use at once, so that they and the next part fit into L2.
 constexpr int64_t deepest = 768;
 
+/// Every instruction set with bf16 dot products has them for int8 too. On the others, pairs of products are
+/// summed in 16 bits, which weights of 7 bits cannot overflow.
+constexpr bool has_int8_dots = HWY_NATIVE_DOT_BF16;
+constexpr int largest_code = has_int8_dots ? 127 : 63;
+
 /// sum + the dot product of the elements in each lane's words. With int8, the lanes of sums hold integers.
 template <class T>
 HWY_INLINE Floats add_dots(Words left, Words right, Floats sum) {
@@ -16,9 +21,13 @@ HWY_INLINE Floats add_dots(Words left, Words right, Floats sum) {
   } else {
     const hn::RebindToSigned<decltype(words)> integers;
     const hn::RebindToUnsigned<decltype(elements)> codes;
-    return hn::BitCast(
-        floats, hn::SumOfMulQuadAccumulate(integers, hn::BitCast(codes, left), hn::BitCast(elements, right),
-                                           hn::BitCast(integers, sum)));
+    const auto a = hn::BitCast(codes, left);
+    const auto b = hn::BitCast(elements, right);
+    const auto earlier = hn::BitCast(integers, sum);
+    if constexpr (has_int8_dots) return hn::BitCast(floats, hn::SumOfMulQuadAccumulate(integers, a, b, earlier));
+    const hn::Repartition<std::int16_t, decltype(words)> halves;
+    const auto pairs = hn::SatWidenMulPairwiseAdd(halves, a, b);
+    return hn::BitCast(floats, earlier + hn::WidenMulPairwiseAdd(integers, pairs, hn::Set(halves, 1)));
   }
 }
 

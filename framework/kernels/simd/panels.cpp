@@ -23,13 +23,14 @@ namespace kdlab::simd::panels::HWY_NAMESPACE {
 #include "framework/kernels/simd/panel_multiply.inc"
 
 template <class T>
-constexpr PanelLoops loops_of{panel_width, per_word<T>, pack<T>, transpose_rows<T>, multiply<T>};
+constexpr PanelLoops loops_of{panel_width, per_word<T>,       largest_code,
+                              pack<T>,     transpose_rows<T>, multiply<T>};
 
 const PanelLoops* choose(Element element) {
-#if HWY_NATIVE_DOT_BF16  // every such instruction set has int8 dot products too
+#if HWY_NATIVE_DOT_BF16
   if (element == Element::bf16) return &loops_of<hwy::bfloat16_t>;
-  if (element == Element::int8) return &loops_of<std::int8_t>;
 #endif
+  if (element == Element::int8) return &loops_of<std::int8_t>;
   return element == Element::fp32 ? &loops_of<float> : nullptr;
 }
 

@@ -46,6 +46,7 @@ struct Product {
 struct PanelLoops {
   int panel_width;
   int elements_per_word;
+  int largest_code;  // that an int8 weight may have
   /// Writes one panel, filled up with zeros in width and to whole words in depth.
   void (*pack)(const Operand& right, std::int64_t panel, std::uint32_t* out);
   /// Writes some rows of a transposed operand into `out` [size, depth in words].
