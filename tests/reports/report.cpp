@@ -213,7 +213,7 @@ TEST_CASE("--out replaces an earlier report, and nothing else") {
   results.add({"two"});
   const std::string out = results.folder / "out";
   for (const char* format : {"text", "md", "latex", "json"})
-    results.out({"compare", "one", "two", "--format", format, "--out", out});
+    results.out({"compare", "one", "two", "--resamples", "100", "--format", format, "--out", out});
   for (const char* format : {"text", "md", "latex", "json", "csv", "html", "md"})
     results.out({"report", "--resamples", "100", "--format", format, "--out", out});
   const std::string paper = results.folder.write("paper.md", "# My paper\n" + read_file(out));

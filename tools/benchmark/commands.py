@@ -49,6 +49,7 @@ def commands(lines: list[str], size: int) -> Iterator[str]:
     sentences = [json.loads(lines[i % len(lines)]) for i in range(size)]
     for number, sentence in enumerate(sentences):
         sentence["text"] += f" {number}"  # so that none is a repeat
+        del sentence["document"], sentence["sentence"]  # so that each is a document of its own
     Path("corpus.jsonl").write_text("".join(json.dumps(sentence) + "\n" for sentence in sentences))
     Path("text.txt").write_text("".join(sentence["text"] + "\n" for sentence in sentences))
     for name, config in {"tiny": TINY, "words": DICTIONARY, "search": SWEEP.format(size // 500 + 1)}.items():
