@@ -34,22 +34,6 @@ std::vector<Relation> pair_relations(const Document& gold, const Document& answe
   return relations;
 }
 
-Documents ceiling_sample(const Documents& gold) {
-  std::size_t sentences = 0;
-  for (const Document& document : gold) sentences += sentence_count(document);
-  const std::size_t stride = (sentences + ceiling_sentences - 1) / ceiling_sentences;
-  Documents sample;
-  for (std::size_t i = 0; i < gold.size(); i += stride) {
-    if (sentence_count(gold[i]) <= ceiling_sentences) {
-      sample.push_back(gold[i]);
-      continue;
-    }
-    Documents parts = split_sentences(with_whole_entities(gold[i]));
-    for (std::size_t part = 0; part < parts.size(); part += stride) sample.push_back(std::move(parts[part]));
-  }
-  return sample;
-}
-
 /// The gold entities that the joint model could find. `found` gets the answer's index of each.
 std::vector<Entity> spannable_entities(const Document& gold, const LabelCensus& training,
                                        const AnnotationSchema& schema, std::map<int, int>& found) {
@@ -108,6 +92,22 @@ std::vector<Score> ceilings_of(const Documents& gold, bool with_relations, const
 }
 
 }  // namespace
+
+Documents ceiling_sample(const Documents& gold) {
+  std::size_t sentences = 0;
+  for (const Document& document : gold) sentences += sentence_count(document);
+  const std::size_t stride = (sentences + ceiling_sentences - 1) / ceiling_sentences;
+  Documents sample;
+  for (std::size_t i = 0; i < gold.size(); i += stride) {
+    if (sentence_count(gold[i]) <= ceiling_sentences) {
+      sample.push_back(gold[i]);
+      continue;
+    }
+    Documents parts = split_sentences(with_whole_entities(gold[i]));
+    for (std::size_t part = 0; part < parts.size(); part += stride) sample.push_back(std::move(parts[part]));
+  }
+  return sample;
+}
 
 std::vector<Score> score_ceilings(const Documents& gold, const LabelCensus& training,
                                   const Labels& symmetric) {

@@ -11,6 +11,9 @@ namespace kdlab {
 /// A larger split is judged by about so many sentences, in evenly spaced documents.
 inline constexpr int ceiling_sentences = 20'000;
 
+/// Those sentences, or all of a smaller split.
+Documents ceiling_sample(const Documents& gold);
+
 /// Of the two labellers: they know only the training labels, they read one sentence at a time, IOB tags hold
 /// no overlaps or gaps, and an ordered pair of two entities takes one label.
 std::vector<Score> score_ceilings(const Documents& gold, const LabelCensus& training,

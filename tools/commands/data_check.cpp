@@ -41,7 +41,7 @@ NamedSplits read_for_check(const DataConfig& config, Problems& problems) {
 Findings survey_splits(const NamedSplits& splits, const Labels& symmetric, int window) {
   const LabelCensus training = count_labels(splits[0].second);
   const AnnotationSchema schema =
-      schema_of(split_windows(splits[0].second, window), WordSplit::punctuation, symmetric);
+      schema_of(split_windows(ceiling_sample(splits[0].second), window), WordSplit::punctuation, symmetric);
   Findings all;
   for (std::size_t i = 0; i < splits.size(); ++i) {
     const auto& [name, documents] = splits[i];
