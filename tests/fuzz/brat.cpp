@@ -1,15 +1,32 @@
-// The input is a text and its annotations, separated by a form feed.
+// The input is a text and its annotations, separated by a form feed. It is read as BRAT, and as BioNLP.
 
 #include "datasets/formats/brat.h"
 
 #include <cstdlib>
+#include <fstream>
 
 #include "datasets/abbreviations.h"
+#include "datasets/formats/bionlp.h"
 #include "datasets/formats/offsets.h"
 #include "datasets/io/input_error.h"
 #include "datasets/io/text.h"
 #include "datasets/iob.h"
 #include "datasets/sentences.h"
+
+namespace {
+
+/// That reader takes files. The lines of the annotations' first half go to one, and the rest to the other.
+void read_as_bionlp(std::string_view text, std::string_view annotations) {
+  const std::filesystem::path stem = "build/fuzz/bionlp";
+  const std::size_t half = std::min(annotations.find('\n', annotations.size() / 2), annotations.size());
+  std::ofstream(stem.native() + ".txt") << text;
+  std::ofstream(stem.native() + ".a1") << annotations.substr(0, half);
+  std::ofstream(stem.native() + ".a2") << annotations.substr(half);
+  kdlab::Problems problems;
+  kdlab::read_bionlp(stem.native() + ".txt", problems);
+}
+
+}  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
@@ -32,6 +49,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     read(text, annotations, Reading::lenient, SentenceSplit::lines);
     sentences =
         read(text, annotations, Reading::strict, size % 2 ? SentenceSplit::lines : SentenceSplit::running);
+    read_as_bionlp(text, annotations);
   } catch (const InputError&) {
     return 0;
   }

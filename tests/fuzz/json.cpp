@@ -1,5 +1,6 @@
 // Every reader of JSON sees each input, and every writer what those accept.
 
+#include "datasets/formats/document_json.h"
 #include "datasets/formats/formats.h"
 #include "datasets/formats/json_formats.h"
 #include "datasets/formats/json_records.h"
@@ -35,6 +36,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     for (const Format& format : formats()) {
       if (format.write != nullptr) format.write(documents, problems);
     }
+  }
+  try {
+    document_json(parse_document_json(text, "f").document);
+  } catch (const InputError&) {
+    return 0;
   }
   return 0;
 }
