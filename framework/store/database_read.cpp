@@ -93,9 +93,13 @@ std::vector<Run> select_runs(SQLite::Database& sql, const std::filesystem::path&
 
 /// What a run has of the keys that were added after it.
 std::map<std::string, std::string> default_settings(bool is_joint) {
-  std::map<std::string, std::string> values;
-  for (const auto& [key, value] : settings_of({.is_joint = is_joint})) values[key] = value;
-  return values;
+  const auto of = [](const Config& config) {
+    std::map<std::string, std::string> values;
+    for (const auto& [key, value] : settings_of(config)) values[key] = value;
+    return values;
+  };
+  static const auto joint = of({.is_joint = true}), pipeline = of({});
+  return is_joint ? joint : pipeline;
 }
 
 }  // namespace
