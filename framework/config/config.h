@@ -82,8 +82,8 @@ struct JointConfig {
 /// How and where the arithmetic is done: the [compute] table.
 struct ComputeConfig {
   std::string device = "auto";      // "cpu", "cuda"
-  std::string precision = "auto";   // of training: "bf16", "fp32"
-  std::string prediction = "auto";  // precision of prediction: as training, or "bf16", "fp32", "int8"
+  std::string precision = "auto";   // of training: "bf16", "int16", "fp32"
+  std::string prediction = "auto";  // precision of prediction: as training, one of those, or "int8"
   int threads = 0;                  // 0: every core this process may use
   double checkpoint_seconds =
       300;  // the longest that training goes without saving a checkpoint to resume from

@@ -111,9 +111,9 @@ Keys compute_keys(ComputeConfig& c) {
   return {
       {"device", &c.device, one_of({"auto", "cpu", "cuda"}),
        "Where to compute; auto takes a GPU if it sees one", always},
-      {"precision", &c.precision, one_of({"auto", "bf16", "fp32"}),
-       "The precision of training; auto is bf16 where the device has it", always},
-      {"prediction", &c.prediction, one_of({"auto", "bf16", "fp32", "int8"}),
+      {"precision", &c.precision, one_of({"auto", "bf16", "int16", "fp32"}),
+       "The precision of training; auto is the fastest on the device", always},
+      {"prediction", &c.prediction, one_of({"auto", "bf16", "int16", "fp32", "int8"}),
        "The precision of prediction; auto is that of training", always},
       {"threads", &c.threads, {.low = 0, .high = 4096}, "0 for every core that the process may use", never},
       {"checkpoint_seconds", &c.checkpoint_seconds, at_least(0),

@@ -13,7 +13,7 @@ namespace kdlab {
 namespace {
 
 Precision precision_named(const std::string& name, Precision automatic) {
-  for (const Precision precision : {Precision::fp32, Precision::bf16, Precision::int8}) {
+  for (const Precision precision : {Precision::fp32, Precision::bf16, Precision::int8, Precision::int16}) {
     if (precision_name(precision) == name) return precision;
   }
   return automatic;
@@ -39,18 +39,21 @@ Compute set_up_compute(const ComputeConfig& config) {
   const bool bf16 =
       gpu ? at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8() : cpu_has_bf16();
   Compute compute{.device = gpu ? at::kCUDA : at::kCPU, .kernels = gpu ? &gpu_kernels() : &tuned_kernels()};
-  compute.training = precision_named(config.precision, bf16 ? Precision::bf16 : Precision::fp32);
+  const Precision without_bf16 = !gpu && cpu_favours_int16() ? Precision::int16 : Precision::fp32;
+  compute.training = precision_named(config.precision, bf16 ? Precision::bf16 : without_bf16);
   compute.prediction = precision_named(config.prediction, compute.training);
   if (gpu && !bf16 && (compute.training == Precision::bf16 || compute.prediction == Precision::bf16)) {
     throw InputError("this GPU has no bf16 arithmetic: ask for \"fp32\" or \"auto\" in [compute]");
   }
-  if (gpu && compute.prediction == Precision::int8)
-    throw InputError("compute.prediction = \"int8\" needs the CPU");
+  for (const Precision precision : {compute.training, compute.prediction}) {
+    if (gpu && (precision == Precision::int8 || precision == Precision::int16))
+      throw InputError("the precision \"" + precision_name(precision) + "\" needs the CPU");
+  }
   return compute;
 }
 
 std::string precision_name(Precision precision) {
-  return std::array{"fp32", "bf16", "int8"}.at(static_cast<int>(precision));
+  return std::array{"fp32", "bf16", "int8", "int16"}.at(static_cast<int>(precision));
 }
 
 }  // namespace kdlab

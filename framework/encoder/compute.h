@@ -28,7 +28,7 @@ std::string precision_name(Precision precision);
 
 /// The type of the rows that flow between layers.
 inline at::ScalarType row_type(Precision precision) {
-  return precision == Precision::fp32 ? at::kFloat : at::kBFloat16;
+  return precision == Precision::fp32 || precision == Precision::int16 ? at::kFloat : at::kBFloat16;
 }
 
 }  // namespace kdlab

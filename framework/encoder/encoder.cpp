@@ -10,7 +10,9 @@ namespace kdlab {
 
 Tensor Encoder::dense(const Tensor& rows, const Module& module) const {
   if (module.packed) return module.packed->apply(rows.to(row_type_), module.bias.working);
-  return compute_.kernels->linear(rows.to(row_type_), module.weight.working, module.bias.working);
+  const auto linear =
+      compute_.training == Precision::int16 ? compute_.kernels->int16_linear : compute_.kernels->linear;
+  return linear(rows.to(row_type_), module.weight.working, module.bias.working);
 }
 
 /// In fp32.

@@ -13,8 +13,8 @@ namespace kdlab {
 
 using at::Tensor;
 
-/// int8 applies to the matmuls of prediction alone.
-enum class Precision { fp32, bf16, int8 };
+/// With int16, all is fp32 but the operands of the encoder's matmuls. int8 is for those of prediction alone.
+enum class Precision { fp32, bf16, int8, int16 };
 
 /// A weight. The optimiser keeps `working` equal to `value`.
 struct Parameter {
@@ -111,6 +111,8 @@ struct Kernels {
   /// Whether linear and add_norm round their vectors to the rows' type. They then take them in that type too,
   /// which saves a cast.
   bool rounds_vectors = false;
+  /// linear for fp32 tensors, whose matmuls round them to int16. Only the tuned kernels have it.
+  decltype(linear) int16_linear = nullptr;
 };
 
 /// Written with ordinary libtorch operations: the reference for the others.
@@ -125,5 +127,8 @@ const Kernels& tuned_kernels();
 
 /// Whether this processor multiplies bf16 natively. On others the tuned kernels emulate it, at fp32's speed.
 bool cpu_has_bf16();
+
+/// Whether this processor multiplies int16 faster than fp32.
+bool cpu_favours_int16();
 
 }  // namespace kdlab

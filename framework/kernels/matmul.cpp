@@ -18,6 +18,7 @@ using Layout = simd::Operand::Layout;
 /// The loops for operands of this type, or null if they are not the way to multiply them here.
 const simd::PanelLoops* panel_loops_for(at::ScalarType type) {
   if (type == at::kFloat) return simd::panel_loops(simd::Element::fp32);
+  if (type == at::kShort) return simd::panel_loops(simd::Element::int16);
   if (cpu_has_amx() || (type == at::kChar && !cpu_has_bf16() && onednn_has_int8())) return nullptr;
   return simd::panel_loops(type == at::kBFloat16 ? simd::Element::bf16 : simd::Element::int8);
 }
@@ -54,7 +55,8 @@ Tensor multiply_panels(const simd::PanelLoops& loops, const Tensor& left, const 
   TORCH_CHECK(left.size(1) == right.depth);
   const int64_t rows = left.size(0);
   const Tensor words = in_whole_words(loops, left);
-  Tensor out = at::empty({rows, right.size}, left.scalar_type() == at::kFloat ? at::kFloat : at::kBFloat16);
+  const bool gives_fp32 = left.scalar_type() == at::kFloat || left.scalar_type() == at::kShort;
+  Tensor out = at::empty({rows, right.size}, gives_fp32 ? at::kFloat : at::kBFloat16);
   const simd::Product product{operand_of(words), right, bias.defined() ? bias.data_ptr<float>() : nullptr,
                               quantization, out.data_ptr()};
   // Threads take panels of their own, so that each is laid out once. If the panels do not go round evenly,
@@ -73,13 +75,19 @@ Tensor multiply_panels(const simd::PanelLoops& loops, const Tensor& left, const 
   return out;
 }
 
+/// The same for fp32 operands, which are rounded to int16: `left` here, and `right` as it is laid out.
+Tensor multiply_int16(const Tensor& left, const simd::Operand& right, const Tensor& bias) {
+  const Int16Rows rounded(in_whole_words(*panel_loops_for(at::kFloat), left));
+  return multiply_panels(*panel_loops_for(at::kShort), rounded.codes, right, bias,
+                         {.steps = rounded.steps.data()});
+}
+
 /// A weight [out, in] with all its panels laid out.
 class Panels {
  public:
-  explicit Panels(const Tensor& weight)
-      : loops_(*panel_loops_for(weight.scalar_type())),
-        words_(at::empty({divide_up(weight.size(0), loops_.panel_width),
-                          divide_up(weight.size(1), loops_.elements_per_word) * loops_.panel_width},
+  Panels(const Tensor& weight, at::ScalarType element)
+      : loops_(*panel_loops_for(element)),
+        words_(at::empty({divide_up(weight.size(0), loops_.panel_width), loops_.panel_size(weight.size(1))},
                          at::kInt)),
         operand_{words_.data_ptr(), weight.size(0), weight.size(1), Layout::panels} {
     at::parallel_for(0, words_.size(0), 1, [&, from = operand_of(weight)](int64_t first, int64_t last) {
@@ -92,6 +100,8 @@ class Panels {
     return multiply_panels(loops_, rows, operand_, bias, quantization);
   }
 
+  const simd::Operand& operand() const { return operand_; }
+
  private:
   const simd::PanelLoops& loops_;
   Tensor words_;
@@ -101,7 +111,7 @@ class Panels {
 class FloatPanels : public PackedWeight {
  public:
   explicit FloatPanels(const Tensor& weight)
-      : type_(operand_type(weight.scalar_type())), panels_(weight.to(type_)) {}
+      : type_(operand_type(weight.scalar_type())), panels_(weight.to(type_), type_) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
     return panels_.apply(rows.to(type_), bias).to(rows.scalar_type());
@@ -112,11 +122,23 @@ class FloatPanels : public PackedWeight {
   Panels panels_;
 };
 
+class Int16Panels : public PackedWeight {
+ public:
+  explicit Int16Panels(const Tensor& weight) : panels_(weight, at::kShort) {}
+
+  Tensor apply(const Tensor& rows, const Tensor& bias) const override {
+    return multiply_int16(rows, panels_.operand(), bias);
+  }
+
+ private:
+  Panels panels_;
+};
+
 class Int8Panels : public PackedWeight {
  public:
   explicit Int8Panels(const Tensor& weight)
-      : weight_(weight, panel_loops_for(at::kChar)->largest_code),
-        panels_(std::exchange(weight_.codes, {})) {}
+      : weight_(weight, panel_loops_for(at::kChar)->code_limit),
+        panels_(std::exchange(weight_.codes, {}), at::kChar) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {
     const QuantizedRows quantized(rows);
@@ -139,7 +161,15 @@ Tensor tuned_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
   return multiply_panels(*loops, a.to(type), operand_of(right), bias).to(a.scalar_type());
 }
 
+Tensor int16_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
+  TORCH_CHECK(a.scalar_type() == at::kFloat && b.scalar_type() == at::kFloat);
+  return multiply_int16(a, operand_of(b.t()), bias);
+}
+
+bool cpu_favours_int16() { return simd::runs_on_avx2(); }
+
 std::unique_ptr<PackedWeight> tuned_pack(const Tensor& fp32_weight, Precision precision) {
+  if (precision == Precision::int16) return std::make_unique<Int16Panels>(fp32_weight);
   const auto type = precision == Precision::bf16 ? at::kBFloat16 : at::kFloat;
   if (!panel_loops_for(precision == Precision::int8 ? at::kChar : operand_type(type)))
     return onednn_pack(fp32_weight, precision);

@@ -101,13 +101,16 @@ class Bf16Weight : public PackedWeight {
   memory weight_;
 };
 
-/// Without VNNI, pairs of products are summed in 16 bits, which weights of 7 bits cannot overflow.
-int largest_code() { return dnnl::get_effective_cpu_isa() == dnnl::cpu_isa::avx512_core ? 63 : 127; }
+/// Without VNNI, pairs of products are summed in 16 bits.
+simd::CodeLimit code_limit() {
+  return dnnl::get_effective_cpu_isa() == dnnl::cpu_isa::avx512_core ? simd::CodeLimit::pairs
+                                                                     : simd::CodeLimit::none;
+}
 
 class Int8Weight : public PackedWeight {
  public:
   explicit Int8Weight(const Tensor& weight)
-      : weight_(weight, largest_code()),
+      : weight_(weight, code_limit()),
         codes_(lay_out(std::exchange(weight_.codes, {}).t(), at::kByte, at::kInt)) {}
 
   Tensor apply(const Tensor& rows, const Tensor& bias) const override {

@@ -24,7 +24,8 @@ class CastWeight : public PackedWeight {
 };
 
 std::unique_ptr<PackedWeight> pack(const Tensor& weight, Precision precision) {
-  TORCH_CHECK(precision != Precision::int8, "int8 needs the tuned kernels");
+  TORCH_CHECK(precision == Precision::fp32 || precision == Precision::bf16,
+              "integers need the tuned kernels");
   return std::make_unique<CastWeight>(weight.to(precision == Precision::bf16 ? at::kBFloat16 : at::kFloat));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The operands of an int8 matmul.
+// The operands of an int8 or int16 matmul.
 
 #include "framework/kernels/kernels.h"
 #include "framework/kernels/simd/loops.h"
@@ -15,9 +15,17 @@ struct QuantizedRows {
   std::vector<float> lows, steps;
 };
 
+/// Rows [n, in] as step * code, with int16 codes and a step for each row.
+struct Int16Rows {
+  explicit Int16Rows(const Tensor& fp32_rows);
+
+  Tensor codes;
+  std::vector<float> steps;
+};
+
 /// A weight [out, in] as scale * code, with signed codes and a scale for each output.
 struct QuantizedWeight {
-  QuantizedWeight(const Tensor& fp32_weight, int largest_code);
+  QuantizedWeight(const Tensor& fp32_weight, simd::CodeLimit limit);
 
   simd::Quantization times(const QuantizedRows& rows) const {
     return {rows.lows.data(), rows.steps.data(), sums.data(), scales.data()};

@@ -31,11 +31,12 @@ simd::Dropout dropout_of(AutogradContext* context) {
 /// A row of zeros for each block of the matrix to add to.
 Tensor block_sums(const Tensor& matrix) { return at::zeros({count_blocks(matrix), matrix.size(1)}); }
 
-struct Linear : Function<Linear> {
+template <auto matmul>
+struct Linear : Function<Linear<matmul>> {
   static Tensor forward(AutogradContext* context, const Tensor& rows, const Tensor& weight,
                         const Tensor& bias) {
     context->save_for_backward({rows, weight});
-    return tuned_matmul(rows, weight.t(), bias);
+    return matmul(rows, weight.t(), bias);
   }
 
   static Tensors backward(AutogradContext* context, const Tensors& gradients) {
@@ -49,11 +50,16 @@ struct Linear : Function<Linear> {
       });
       result[2] = sums.sum(0);
     }
-    if (context->needs_input_grad(1)) result[1] = tuned_matmul(d_out.t(), saved[0]);
-    if (context->needs_input_grad(0)) result[0] = tuned_matmul(d_out, saved[1]);
+    if (context->needs_input_grad(1)) result[1] = matmul(d_out.t(), saved[0], {});
+    if (context->needs_input_grad(0)) result[0] = matmul(d_out, saved[1], {});
     return result;
   }
 };
+
+template <auto matmul>
+Tensor linear(const Tensor& rows, const Tensor& weight, const Tensor& bias) {
+  return Linear<matmul>::apply(rows, weight, bias);
+}
 
 template <bool gated>
 struct Gelu : Function<Gelu<gated>> {
@@ -228,9 +234,7 @@ void adamw(std::span<const AdamSlot> slots, const Tensor& scale, const AdamStep&
 
 const Kernels& tuned_kernels() {
   static const Kernels kernels{
-      [](const Tensor& rows, const Tensor& weight, const Tensor& bias) {
-        return tuned::Linear::apply(rows, weight, bias);
-      },
+      tuned::linear<tuned_matmul>,
       tuned_pack,
       [](const Tensor& rows) { return tuned::Gelu<false>::apply(rows); },
       [](const Tensor& rows) { return tuned::Gelu<true>::apply(rows); },
@@ -240,7 +244,9 @@ const Kernels& tuned_kernels() {
       [](const Tensor& rows, const Tensor& residual, const Tensor& gain, const Tensor& bias, double epsilon,
          double dropout) { return tuned::AddNorm::apply(rows, residual, gain, bias, epsilon, dropout); },
       tuned::norm,
-      tuned::adamw};
+      tuned::adamw,
+      /*rounds_vectors=*/false,
+      tuned::linear<int16_matmul>};
   return kernels;
 }
 

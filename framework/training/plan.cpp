@@ -32,8 +32,10 @@ std::string labeller_id(const TrainingJob& job, const ModelConfig& model, const 
     const auto entry = others.extract(name);
     return entry ? entry.mapped() : otherwise;
   };
+  // int16 only rounds the matmuls of fp32 a little more, so either continues the other's checkpoints.
+  const Precision precision = compute.training == Precision::int16 ? Precision::fp32 : compute.training;
   key += std::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", training_signature(job.config), take("keep_unrelated", 1),
-                     take("per_head_layers", 0), job.seed, precision_name(compute.training), job.start.commit,
+                     take("per_head_layers", 0), job.seed, precision_name(precision), job.start.commit,
                      hash_documents(job.develop));
   for (const auto& [name, value] : others) key += std::format("\n{}={}", name, value);
   for (const std::string& label : job.card.symmetric) key += "\nsymmetric " + label;

@@ -14,6 +14,8 @@ from peers import SETTING_NAMES
 from random_encoder import FAMILIES
 from rows import ROWS, Bench
 
+PROCESSOR = Path("/proc/cpuinfo").read_text()
+
 
 def positive(text: str) -> int:
     if int(text) < 1:
@@ -37,7 +39,12 @@ def parse_options() -> argparse.Namespace:
         metavar="NAME",
         help=f"the peers' first settings, such as an earlier search found; of: {', '.join(SETTING_NAMES)}",
     )
-    add("--precision", choices=["bf16", "fp32"], default="bf16", help="fp32 suits a processor without bf16")
+    add(
+        "--precision",
+        choices=["bf16", "int16", "fp32"],
+        default="bf16" if "avx512_bf16" in PROCESSOR else "int16",
+        help="Transformers has no int16, and meets it in fp32",
+    )
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
     add("--encoder", default="FacebookAI/xlm-roberta-base", help="a hub name or a folder")
     add(
@@ -84,7 +91,7 @@ def main() -> None:
     options = parse_options()
     os.environ["OMP_NUM_THREADS"] = str(options.threads)  # both sides follow it
     setup = {
-        "processor": re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0],
+        "processor": re.findall(r"model name\s*: (.*)", PROCESSOR)[0],
         **{
             name: getattr(options, name)
             for name in ("threads", "precision", "encoder", "corpus", "rounds", "batches", "tune", "cpu_time")

@@ -92,6 +92,7 @@ class Bench:
         return fastest(peer, choices if self.options.tune else [settings[:1] for settings in choices], time)
 
     def transformers(self, job: str, precision: str, workload: Workload, *more: str) -> Program:
+        precision = precision.replace("int16", "fp32")
         arguments = (job, self.encoder, workload.file, f"--precision={precision}", *more)
         return script("Transformers", "peer_transformers.py", *arguments)
 
@@ -99,7 +100,8 @@ class Bench:
         self, speed: float, precision: str, frozen_layers: int | None = None
     ) -> dict[str, float]:
         """For prediction, or for training with so many frozen layers."""
-        if self.options.cpu_time:  # a busy machine has no limit to measure
+        # A busy machine has no limit to measure. Where int16 pays, oneDNN has no fast integer matmul to show it.
+        if self.options.cpu_time or self.options.precision == "int16":
             return {}
         trained = [] if frozen_layers is None else [f"--trained-from={frozen_layers}"]
         limit = self.kdlab("limit", self.encoder, f"--precision={precision}", "--rows=1024", *trained)

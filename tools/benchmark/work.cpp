@@ -43,7 +43,7 @@ const Registration predict_command({
         [](Options& options) {
           for (const char* name : {"encoder", "workload"}) options.positional(name);
           options.named.add_options()("precision", po::value<std::string>()->required(),
-                                      "fp32, bf16 or int8");
+                                      "fp32, bf16, int16 or int8");
         },
     .run = predict_parts,
 });

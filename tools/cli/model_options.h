@@ -18,7 +18,7 @@ inline void declare_model_options(Options& options) {
   declare_sentences(options);
   auto add = options.named.add_options();
   add("device", text("DEVICE")->default_value("auto"), "auto, cpu or cuda");
-  add("precision", text("TYPE"), "auto, bf16, fp32 or int8; by default as in the run's config");
+  add("precision", text("TYPE"), "auto, bf16, int16, fp32 or int8; by default as in the run's config");
   add("entity-threshold", text("P"), "for a joint model, the least confidence of an entity");
   add("relation-threshold", text("P"), "the same for a relation");
   add("threads", po::value<int>()->default_value(0)->value_name("N"), "0 for every core");

@@ -22,7 +22,7 @@ void require_one_of(const po::variables_map& values, const char* name,
 
 [[noreturn]] void hand_over(const std::string& command, const po::variables_map& values) {
   require_one_of(values, "device", {"auto", "cpu", "cuda"});
-  require_one_of(values, "precision", {"auto", "bf16", "fp32", "int8"});
+  require_one_of(values, "precision", {"auto", "bf16", "int16", "fp32", "int8"});
   const int threads = values["threads"].as<int>();
   if (threads < 0 || threads > 4096) throw InputError("--threads must be from 0 to 4096");
   const std::filesystem::path folder =

@@ -30,11 +30,11 @@ HWY_INLINE void store(Floats vector, void* base, int64_t at, int count = lanes) 
   hn::Vec<decltype(stored)> narrowed;
   if constexpr (std::is_same_v<T, float>) {
     narrowed = vector;
-  } else if constexpr (sizeof(T) == 1) {
+  } else if constexpr (std::is_integral_v<T>) {
     // Adding this leaves the nearest integer in the lowest bits. It has to fit into T.
     const hn::RebindToUnsigned<decltype(floats)> words;
-    const hn::RebindToUnsigned<decltype(stored)> bytes;
-    narrowed = hn::BitCast(stored, hn::TruncateTo(bytes, hn::BitCast(words, vector + all(0x1.8p23F))));
+    const hn::RebindToUnsigned<decltype(stored)> bits;
+    narrowed = hn::BitCast(stored, hn::TruncateTo(bits, hn::BitCast(words, vector + all(0x1.8p23F))));
   } else {
     narrowed = hn::DemoteTo(stored, vector);
   }
@@ -66,6 +66,9 @@ HWY_INLINE Floats dequantized(Floats dots, const Quantization& q, int64_t row, i
   return hn::MulAdd(dot, all(q.steps[row]), all(q.lows[row]) * load<float>(q.sums, column, count)) *
          load<float>(q.scales, column, count);
 }
+
+/// The step of int16 codes, for numbers with this sum of squares. It is never 0.
+HWY_INLINE Floats int16_step(Floats squares) { return hn::Sqrt(squares + all(1e-30F)) * all(1 / 32700.0F); }
 
 /// Transposes a square of lanes x lanes: takes row i from read(i), and gives column i to write(i, vector).
 template <class Read, class Write>

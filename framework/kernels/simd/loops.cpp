@@ -31,20 +31,10 @@ namespace kdlab::simd::HWY_NAMESPACE {
 #include "framework/kernels/simd/quantize.inc"
 
 template <class T>
-constexpr Loops loops_of{gelu<T>,
-                         gelu_backward<T>,
-                         gated_gelu<T>,
-                         gated_gelu_backward<T>,
-                         attention<T>,
-                         attention_backward<T>,
-                         add_norm<T>,
-                         add_norm_backward<T>,
-                         add_columns<T>,
-                         sum_of_squares<T>,
-                         adamw<T>,
-                         quantize<T>,
-                         quantize_weight<T>,
-                         dequantize<T>};
+constexpr Loops loops_of{gelu<T>,         gelu_backward<T>,      gated_gelu<T>, gated_gelu_backward<T>,
+                         attention<T>,    attention_backward<T>, add_norm<T>,   add_norm_backward<T>,
+                         add_columns<T>,  sum_of_squares<T>,     adamw<T>,      quantize<T>,
+                         quantize_weight, quantize_int16<T>,     dequantize<T>};
 
 const Loops* choose(bool bf16) { return bf16 ? &loops_of<hwy::bfloat16_t> : &loops_of<float>; }
 

@@ -48,10 +48,19 @@ struct Adam {
   float scale, beta1, beta2, epsilon, shrink, rate;  // the bias corrections are folded into rate and epsilon
 };
 
-/// What the integer dot products of an int8 matmul stand for: (step * dot + low * sum) * scale.
+/// What the integer dot products of an int8 matmul stand for: (step * dot + low * sum) * scale. An int16
+/// matmul takes the steps alone.
 struct Quantization {
   const float *lows, *steps;   // of each row
   const float *sums, *scales;  // of each column
+};
+
+/// What keeps an int8 weight's codes, at most 127 in size, from overflowing sums of 16 bits.
+enum class CodeLimit {
+  none,
+  pairs,   // no code is larger than 63
+  groups,  // in a group, the codes of one sign add up to 128 at most. Each 16 codes are two groups, two by
+           // two in turn
 };
 
 struct Loops {
@@ -72,8 +81,12 @@ struct Loops {
   void (*adamw)(Rows, const Adam&);
   /// Stores each row as low + step * code, with codes from 0 to 255.
   void (*quantize)(Rows, const void* in, std::uint8_t* codes, float* lows, float* steps);
-  /// Stores each row as scale * code, with codes from -largest to largest, and adds its codes up.
-  void (*quantize_weight)(Rows, const void* in, int largest, std::int8_t* codes, float* sums, float* scales);
+  /// Stores each row as scale * code, and adds its codes up.
+  void (*quantize_weight)(Rows, const float* in, CodeLimit, std::int8_t* codes, float* sums, float* scales);
+  /// Stores each row as step * code, so that its codes have a Euclidean norm just under 2^15. No dot product
+  /// of two such rows overflows 32 bits. A row of 768 is rounded by 0.02% of its norm, where bf16 takes
+  /// 0.17%.
+  void (*quantize_int16)(Rows, const void* in, std::int16_t* codes, float* steps);
   void (*dequantize)(Rows, const std::int32_t* dots, const Quantization&, const float* bias, void* out);
 };
 

@@ -17,6 +17,14 @@ int64_t depth_in_words(const Operand& operand) {
   return (operand.depth + per_word<T> - 1) / per_word<T>;
 }
 
+template <class T>
+constexpr bool is_int16 = std::is_same_v<T, std::int16_t>;
+
+template <class T>
+int64_t panel_size(int64_t depth) {
+  return (depth_in_words<T>({.depth = depth}) + is_int16<T>)*panel_width;
+}
+
 /// Reads an operand as words, and gives 0 for what lies outside it. Without `at_edge`, nothing may, which
 /// saves the checks.
 template <class T, bool at_edge>
@@ -94,9 +102,40 @@ void pack_part(const Operand right, int64_t panel, Range depth, Word* out) {
   }
 }
 
+/// Lays a panel out in fp32, and rounds each of its columns to int16.
+inline void pack_int16(const Operand& right, int64_t panel, Word* out) {
+  const int64_t depth = depth_in_words<std::int16_t>(right);
+  thread_local hwy::AlignedVector<Word> exact;
+  if (std::ssize(exact) < 2 * depth * panel_width) exact.resize(2 * depth * panel_width);
+  pack_part<float>(right, panel, {0, 2 * depth}, exact.data());
+  const auto at = [from = exact.data()](int64_t level, int column) HWY_ATTR {
+    return hn::BitCast(floats, hn::Load(words, from + level * panel_width + column));
+  };
+  for (int c = 0; c < panel_width; c += lanes) {
+    Floats even = all(0), odd = all(0);
+    for (int64_t word = 0; word < depth; ++word) {
+      even = hn::MulAdd(at(2 * word, c), at(2 * word, c), even);
+      odd = hn::MulAdd(at(2 * word + 1, c), at(2 * word + 1, c), odd);
+    }
+    const Floats step = int16_step(even + odd);
+    const auto code = [&, factor = all(1) / step](int64_t level) HWY_ATTR {
+      return hn::BitCast(words, hn::MulAdd(at(level, c), factor, all(0x1.8p23F)));  // as in store()
+    };
+    for (int64_t word = 0; word < depth; ++word) {
+      hn::StoreU((code(2 * word) & hn::Set(words, 0xffff)) | hn::ShiftLeft<16>(code(2 * word + 1)), words,
+                 out + word * panel_width + c);
+    }
+    hn::StoreU(hn::BitCast(words, step), words, out + depth * panel_width + c);
+  }
+}
+
 template <class T>
 void pack(const Operand& right, int64_t panel, Word* out) {
-  pack_part<T>(right, panel, {0, depth_in_words<T>(right)}, out);
+  if constexpr (is_int16<T>) {
+    pack_int16(right, panel, out);
+  } else {
+    pack_part<T>(right, panel, {0, depth_in_words<T>(right)}, out);
+  }
 }
 
 template <class T>

@@ -23,7 +23,7 @@ namespace kdlab::simd::panels::HWY_NAMESPACE {
 #include "framework/kernels/simd/panel_multiply.inc"
 
 template <class T>
-constexpr PanelLoops loops_of{panel_width, per_word<T>,       largest_code,
+constexpr PanelLoops loops_of{panel_width, per_word<T>,       code_limit, panel_size<T>,
                               pack<T>,     transpose_rows<T>, multiply<T>};
 
 const PanelLoops* choose(Element element) {
@@ -31,8 +31,11 @@ const PanelLoops* choose(Element element) {
   if (element == Element::bf16) return &loops_of<hwy::bfloat16_t>;
 #endif
   if (element == Element::int8) return &loops_of<std::int8_t>;
+  if (element == Element::int16) return &loops_of<std::int16_t>;
   return element == Element::fp32 ? &loops_of<float> : nullptr;
 }
+
+bool is_avx2() { return HWY_TARGET == HWY_AVX2; }
 
 }  // namespace kdlab::simd::panels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -42,12 +45,16 @@ namespace kdlab::simd {
 namespace panels {
 
 HWY_EXPORT(choose);
+HWY_EXPORT(is_avx2);
 
 const PanelLoops* dispatch(Element element) { return HWY_DYNAMIC_DISPATCH(choose)(element); }
+bool dispatches_to_avx2() { return HWY_DYNAMIC_DISPATCH(is_avx2)(); }
 
 }  // namespace panels
 
 const PanelLoops* panel_loops(Element element) { return panels::dispatch(element); }
+
+bool runs_on_avx2() { return panels::dispatches_to_avx2(); }
 
 }  // namespace kdlab::simd
 #endif

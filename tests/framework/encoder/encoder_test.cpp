@@ -68,6 +68,18 @@ TEST_CASE("training in bf16 stays near fp32, with dropout too") {
     CHECK(relative_error(exact[0], states_and_gradients(folder, {.kernels = kernels})[0]) > 0.1);
 }
 
+TEST_CASE("training in int16 is nearer to fp32 than bf16 is") {
+  const auto folder = each_small_encoder();
+  CAPTURE(folder);
+  const auto exact = states_and_gradients(folder, {}, 0.2);
+  const auto int16 = states_and_gradients(folder, {.training = Precision::int16}, 0.2);
+  const auto bf16 = states_and_gradients(folder, {.training = Precision::bf16}, 0.2);
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    CHECK(relative_error(int16[i], exact[i]) > 1e-6);
+    CHECK(relative_error(int16[i], exact[i]) < relative_error(bf16[i], exact[i]) / 10);
+  }
+}
+
 TEST_CASE("prediction in bf16 and int8 stays near fp32") {
   const auto folder = each_small_encoder();
   const Precision precision = GENERATE(Precision::bf16, Precision::int8);

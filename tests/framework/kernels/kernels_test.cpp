@@ -223,25 +223,69 @@ TEST_CASE("matmuls of any shape and layout are right, and the same with any numb
   at::set_num_threads(usual);
 }
 
+TEST_CASE("int16 matmuls are right for any shape, layout and scale, whatever the number of threads") {
+  const auto [rows, depth, columns] = GENERATE(
+      table<int, int, int>({{0, 8, 8}, {3, 0, 5}, {1, 1, 1}, {5, 33, 65}, {136, 3201, 130}, {200, 96, 192}}));
+  const bool turn_a = GENERATE(false, true);
+  const bool turn_b = GENERATE(false, true);
+  CAPTURE(rows, depth, columns, turn_a, turn_b);
+  at::manual_seed(4);
+  // The rows' sizes lie many powers of ten apart, as gradients' do.
+  const auto matrix = [](int height, int width, bool turned) {
+    const Tensor numbers = at::randn({height, width}) * (at::rand({height, 1}) * -20 + 5).exp();
+    return turned ? numbers.t().contiguous().t() : numbers;
+  };
+  const Tensor a = matrix(rows, depth, turn_a);
+  const Tensor b = matrix(columns, depth, turn_b).t();
+  const Tensor found = int16_matmul(a, b);
+  const Tensor lengths = at::outer(a.square().sum(1), b.square().sum(0)).sqrt();
+  CHECK(((found - at::mm(a, b)).abs() <= 8e-5 * lengths).all().item<bool>());
+  const int usual = at::get_num_threads();
+  at::set_num_threads(5);
+  CHECK(int16_matmul(a, b).equal(found));
+  at::set_num_threads(usual);
+}
+
+TEST_CASE("an int16 matmul neither overflows nor hides a number that is not one") {
+  // Rows that point the same way have the largest dot product. A lone element has the largest code.
+  Tensor rows = at::ones({4, 5000});
+  rows[1].zero_()[7] = -3;
+  rows[2].zero_();
+  rows[3][9] = NAN;
+  CHECK(int16_matmul(rows, rows.t()).allclose(at::mm(rows, rows.t()), 3e-3, 0, /*equal_nan=*/true));
+}
+
 TEST_CASE("packed weights give the plain matmul") {
-  const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8);
+  const auto precision = GENERATE(Precision::fp32, Precision::bf16, Precision::int8, Precision::int16);
+  const bool in_fp32 = precision == Precision::fp32 || precision == Precision::int16;
   const int rows = GENERATE(1, 70, 256, 257, 511, 601);
   const int width = GENERATE(13, 256, 3101);
   at::manual_seed(9);
-  const Tensor x = at::randn({rows, width}).to(precision == Precision::fp32 ? at::kFloat : at::kBFloat16);
+  const Tensor x = at::randn({rows, width}).to(in_fp32 ? at::kFloat : at::kBFloat16);
   const Tensor weight = at::randn({width % 300 + 5, width});
   const Tensor bias = at::randn({weight.size(0)});
   CAPTURE(precision, rows, width);
   std::vector packers{tuned_kernels().pack};
-  if (precision != Precision::int8) packers.push_back(plain_kernels().pack);
+  if (precision == Precision::fp32 || precision == Precision::bf16) packers.push_back(plain_kernels().pack);
   if (precision == Precision::int8 || (precision == Precision::bf16 && cpu_has_bf16()))
     packers.push_back(onednn_pack);
   for (const auto& pack : packers) {
     const Tensor found = pack(weight, precision)->apply(x, bias);
     CHECK(found.dtype() == x.dtype());
-    CHECK(error_of(found, at::linear(x.to(at::kFloat), weight, bias)) <
-          (precision == Precision::fp32 ? 1e-5 : 3e-2));
+    CHECK(error_of(found, at::linear(x.to(at::kFloat), weight, bias)) < (precision == Precision::fp32 ? 1e-5
+                                                                         : in_fp32 ? 2e-3
+                                                                                   : 3e-2));
   }
+}
+
+TEST_CASE("int8 matmuls do not overflow where the largest codes meet") {
+  const int width = GENERATE(7, 64, 3101);
+  at::manual_seed(2);
+  Tensor weight = at::rand({40, width}).pow(at::arange(40).unsqueeze(1));  // from all alike to a few large
+  weight = at::cat({weight, -weight});
+  const Tensor x = at::ones({7, width});
+  const Tensor found = tuned_pack(weight, Precision::int8)->apply(x, at::zeros({80}));
+  CHECK(found.allclose(at::linear(x, weight), 0.1));
 }
 
 TEST_CASE("the gradient norm and AdamW match the plain ones") {
