@@ -66,7 +66,7 @@ Tensor multiply_panels(const simd::PanelLoops& loops, const Tensor& left, const 
   const int64_t bands = std::min(threads / std::gcd(threads, panels), divide_up(rows, 64));
   constexpr int64_t worth_a_thread = 1 << 18;  // multiplications
   const int64_t grain = worth_a_thread * bands / std::max<int64_t>(rows * right.depth * loops.panel_width, 1);
-  at::parallel_for(0, bands * panels, grain, [&](int64_t first, int64_t last) {
+  share_out(bands * panels, grain, [&](int64_t first, int64_t last) {
     for (int64_t band = first / panels; band * panels < last; ++band) {
       loops.multiply(product, {rows * band / bands, rows * (band + 1) / bands},
                      {std::max<int64_t>(first - band * panels, 0), std::min(last - band * panels, panels)});
