@@ -57,6 +57,14 @@ def parse_options() -> argparse.Namespace:
     add("--cpu-time", action="store_true", help="time steps by CPU time: with --threads 1, on a busy machine")
     add("--corpus", default="ehealthkd-2021")
     add("--organisers", type=Path, help="a checkout of github.com/ehealthkd/corpora, for the row score")
+    add("--joint", type=Path, help="an exported joint model on --encoder, for the row joint")
+    add("--texts", type=Path, help="a sentence on each line, for that row")
+    add(
+        "--labellers",
+        type=Path,
+        help="an export of two labellers on the same encoder and corpus, to set it beside",
+    )
+    add("--flair", type=Path, help="a python with Flair, to set it beside; Flair needs an older Transformers")
     add(
         "--build",
         type=Path,
@@ -70,7 +78,11 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if "score" in (options.rows or []) and not options.organisers:
         parser.error("the row score needs --organisers")
-    usual = [row for row in ROWS if row != "families"]
+    if "joint" in (options.rows or []) and not (
+        options.joint and options.texts and (options.labellers or options.flair)
+    ):
+        parser.error("the row joint needs --joint, --texts, and --labellers or --flair")
+    usual = [row for row in ROWS if row not in ("families", "joint")]
     options.rows = options.rows or [row for row in usual if row != "score" or options.organisers]
     return options
 

@@ -20,19 +20,25 @@ class Setting:
 # Left alone, glibc hands each large tensor back to the system, and the next step pays for its pages again.
 KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
 
+ALLOCATORS = [
+    Setting("glibc keeping its memory", variables=KEEP_MEMORY),
+    Setting("huge pages", variables={"THP_MEM_ALLOC_ENABLE": "1"}),
+    *([Setting("tcmalloc", variables={"LD_PRELOAD": str(TCMALLOC)})] if TCMALLOC.exists() else []),
+]
+
 # One setting is taken from each list.
 TRANSFORMERS_CHOICES = [
-    [
-        Setting("glibc keeping its memory", variables=KEEP_MEMORY),
-        Setting("huge pages", variables={"THP_MEM_ALLOC_ENABLE": "1"}),
-        *([Setting("tcmalloc", variables={"LD_PRELOAD": str(TCMALLOC)})] if TCMALLOC.exists() else []),
-    ],
+    ALLOCATORS,
     [Setting("its default attention"), Setting("eager attention", ["--attention=eager"])],
     [Setting("not compiled"), Setting("torch.compile", ["--compile"], {"TORCHINDUCTOR_FREEZING": "1"})],
 ]
+FLAIR_CHOICES = [
+    ALLOCATORS,
+    [Setting(f"batches of {size}", [f"--batch-size={size}"]) for size in (8, 2, 4, 16, 32)],
+]
 ONNX_GRAPHS = ("fused", "plain")
 SETTING_NAMES = [
-    *(setting.name for settings in TRANSFORMERS_CHOICES for setting in settings),
+    *(setting.name for settings in (*TRANSFORMERS_CHOICES, FLAIR_CHOICES[1]) for setting in settings),
     *(f"{graph} graph" for graph in ONNX_GRAPHS),
 ]
 

@@ -16,7 +16,7 @@ from typing import Any
 from contest import Program, Worker, alternate, seconds, summary, warmed_up
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError
-from peers import ONNX_GRAPHS, TRANSFORMERS_CHOICES, Setting, fastest, preferring, script
+from peers import FLAIR_CHOICES, ONNX_GRAPHS, TRANSFORMERS_CHOICES, Setting, fastest, preferring, script
 from training_run import started
 
 Results = Iterator[tuple[str, dict[str, Any]]]
@@ -100,7 +100,7 @@ class Bench:
         self, speed: float, precision: str, frozen_layers: int | None = None
     ) -> dict[str, float]:
         """For prediction, or for training with so many frozen layers."""
-        # A busy machine has no limit to measure. Where int16 pays, oneDNN has no fast integer matmul to show it.
+        # A busy machine has no limit to measure, and oneDNN has no int16 to show it with.
         if self.options.cpu_time or self.options.precision == "int16":
             return {}
         trained = [] if frozen_layers is None else [f"--trained-from={frozen_layers}"]
@@ -212,6 +212,40 @@ def predict_int8(bench: Bench) -> Results:
     return bench.predict("int8", workload, peer, [graphs])
 
 
+def joint(bench: Bench) -> Results:
+    """From text to relations: a trained joint model beside two labellers, and beside Flair."""
+    options = bench.options
+    package = {
+        "PYTHONPATH": str(options.build / "share/kdlab/python"),
+        "KDLAB_BIN": str(options.build / "bin/kdlab"),
+    }
+
+    def annotator(name: str, model: Path) -> Program:
+        command = script(name, "annotate.py", model, options.texts, options.precision).command
+        return Program(name, command, package)
+
+    peers = {}
+    if options.labellers:
+        peers["labellers"] = annotator("the two labellers", options.labellers)
+    if options.flair:
+        annotated = bench.scratch / "annotated.jsonl"
+        annotated.write_text(
+            bench.kdlab("predict", options.joint, options.texts, executable="kdlab").output()
+        )
+        precision = options.precision.replace("int16", "fp32")
+        flair = script("Flair", "peer_flair.py", options.encoder, annotated, f"--precision={precision}")
+        peers["flair"] = bench.tuned(
+            Program(flair.name, [options.flair, *flair.command[1:]]), FLAIR_CHOICES, 2 * [["texts"]]
+        )
+    for name, peer in peers.items():
+        with (
+            warmed_up(annotator("kdlab", options.joint), ["texts"]) as ours,
+            warmed_up(peer, ["texts"]) as theirs,
+        ):
+            turns = [partial(worker.seconds, "texts", cpu_time=False) for worker in (ours, theirs)]
+            yield name, {"peer": peer.name, **summary(alternate(turns[0], turns[1], options.rounds))}
+
+
 def start(bench: Bench) -> Results:
     if bench.encoder.parent.name == "snapshots":  # the peer's fastest tokenizer, which kdlab does not fetch
         with suppress(EntryNotFoundError):
@@ -237,5 +271,5 @@ def score(bench: Bench) -> Results:
 
 ROWS: dict[str, Callable[[Bench], Results]] = {
     row.__name__: row
-    for row in (train_frozen, train, train_relations, predict, predict_int8, score, start, families)
+    for row in (train_frozen, train, train_relations, predict, predict_int8, score, start, families, joint)
 }
