@@ -1,7 +1,8 @@
 """Flair as a benchmark worker: its tagger, and then its relation extractor.
 
-Neither is trained. The tagger's time does not depend on that. The extractor's depends on the entities, so it is given
-those that kdlab found. Both are in their fastest form: no LSTM or CRF, and one pass for all the pairs of a sentence.
+Neither is trained. The tagger's time does not depend on that. The extractor's depends on the entities, so it
+is given those that kdlab found. Both are in their fastest form: no LSTM or CRF, and one pass for all the
+pairs of a sentence.
 """
 
 import argparse
