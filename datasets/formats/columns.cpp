@@ -43,6 +43,12 @@ std::string_view language_prefix_of(std::string_view token) {
   return end >= 2 && end < token.size() && token[end] == ':' ? token.substr(0, end + 1) : "";
 }
 
+/// -1 if it is none. pandas writes "1.0" in a column that has empty rows.
+int token_number(std::string_view field) {
+  if (field.ends_with(".0")) field.remove_suffix(2);
+  return whole_number(field);
+}
+
 struct ColumnSurvey {
   std::vector<TagCensus> tags;       // by column
   std::vector<std::size_t> phrases;  // how many of those are phrase tags
@@ -62,7 +68,7 @@ ColumnSurvey survey_columns(std::string_view text, const Columns& columns) {
     if (line.empty() || may_be_markup(line)) continue;
     const std::vector<std::string_view> fields = columns.split(line);
     if (fields.size() != columns.width) continue;
-    const int last = std::exchange(number, whole_number(fields[0]));
+    const int last = std::exchange(number, token_number(fields[0]));
     if (number >= 0 && (number <= 1 || number - 1 == last)) ++survey.counting;
     if (survey.rows++ == 0) survey.prefix = language_prefix_of(fields[0]);
     if (!fields[0].starts_with(survey.prefix)) survey.prefix = "";

@@ -115,6 +115,8 @@ TEST_CASE("a column that numbers the tokens is no text") {
   Problems problems;
   CHECK(parse_conll("1\tAda\tB-PER\n2\tlives\tO\n\n1\tYes\tO\n", "f", problems) ==
         parse_conll("Ada B-PER\nlives O\n\nYes O\n", "f", problems));
+  CHECK(parse_conll("1.0 Ada B-PER\n2.0 lives O\n\n1.0 Yes O\n", "f", problems) ==
+        parse_conll("Ada B-PER\nlives O\n\nYes O\n", "f", problems));
   CHECK(parse_conll("1 NUM O\n\nYes X O\n", "f", problems) == parse_conll("1 O\n\nYes O\n", "f", problems));
   CHECK(problems.messages.empty());
 }
