@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <map>
 
 #include "datasets/io/composed.h"
 
@@ -28,6 +29,10 @@ bool joins_compound(std::u32string_view text, std::size_t position) {
   if (is_one_of(U"-\u2010\u2011")) return forms_words(next);
   return u_isdigit(text[position - 1]) && (is_one_of(U"%") || (is_one_of(U".,:") && u_isdigit(next)));
 }
+
+/// The Penn Treebank's tokenizer spells brackets out, in ways that no encoder met in pretraining.
+const std::map<std::u32string_view, std::string> treebank_brackets = {
+    {U"-LRB-", "("}, {U"-RRB-", ")"}, {U"-LSB-", "["}, {U"-RSB-", "]"}, {U"-LCB-", "{"}, {U"-RCB-", "}"}};
 
 Word word_at(std::u32string_view text, Span span) { return {encode_utf8(composed(slice(text, span))), span}; }
 
@@ -62,6 +67,11 @@ std::vector<Word> words_in(const Document& document, WordSplit split) {
   if (document.tokens.empty()) return split_words(document.text, split);
   std::vector<Word> words;
   for (const Span token : document.tokens) {
+    if (const auto bracket = treebank_brackets.find(slice(document.text, token));
+        bracket != treebank_brackets.end()) {
+      words.push_back({bracket->second, token});
+      continue;
+    }
     for (Word& word : split_words(slice(document.text, token), split))
       words.push_back({std::move(word.text), {token.start + word.span.start, token.start + word.span.end}});
   }

@@ -1,5 +1,6 @@
 #include "datasets/iob.h"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 
 #include "datasets/io/input_error.h"
@@ -29,6 +30,13 @@ TEST_CASE("compounds keep hyphenated words and numbers whole") {
   CHECK(word_texts("(SARS-CoV-2), pre- y -1 3.5% 1,000, 10:30 a.b 7.", WordSplit::compounds) ==
         Strings{"(", "SARS-CoV-2", ")", ",", "pre", "-", "y", "-", "1", "3.5%", "1,000", ",", "10:30", "a",
                 ".", "b", "7", "."});
+}
+
+TEST_CASE("the Penn Treebank's names of brackets are read as brackets") {
+  const auto words =
+      words_in({.text = U"-LRB- a-b -RSB-", .tokens = {{0, 5}, {6, 9}, {10, 15}}}, WordSplit::punctuation);
+  CHECK(std::ranges::equal(words, Strings{"(", "a", "-", "b", "]"}, {}, &Word::text));
+  CHECK(words.back().span == Span{10, 15});
 }
 
 TEST_CASE("tags become entities of one span") {
