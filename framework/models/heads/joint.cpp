@@ -29,6 +29,11 @@ Example window_example(const Document& window, const Tokens& tokens) {
     };
     const bool ends_token = window.tokens.empty() || ends_here(window.tokens, &Span::end);
     const bool ends_sentence = ends_here(window.sentences, [](const Sentence& s) { return s.span.end; });
+    // Some corpora leave a sentence's full stop on its last token, as in "Armenia.". The stop's state says
+    // nothing about an entity that ends there, so it takes that of the word before it.
+    const std::size_t i = example.boundaries.size();
+    if (ends_sentence && w.text == "." && i > 0 && example.boundaries.back() == word)
+      example.positions[i] = example.positions[i - 1];
     example.boundaries.push_back(ends_sentence ? sentence : ends_token ? token : word);
   }
   return example;

@@ -9,6 +9,7 @@
 #include "framework/models/heads/pair_groups.h"
 #include "framework/models/heads/range_max.h"
 #include "framework/models/heads/span_index.h"
+#include "framework/models/neural_model.h"
 
 namespace kdlab::test {
 namespace {
@@ -46,6 +47,20 @@ TEST_CASE("candidates are whole tokens of one sentence, up to a width") {
   CHECK(index.find(5, 7) == 9);
   CHECK_FALSE(index.find(1, 1));
   CHECK_FALSE(index.find(-1, 1));
+}
+
+TEST_CASE("a full stop within a sentence's last token has the state of the word before it") {
+  const Network network({.labeller = "joint", .entity_types = {"LOC"}, .schema = {.widest = 8}},
+                        fetch_encoder({.model = "tiny-random"}), {});
+  const auto distinct_states = [&](std::vector<Span> tokens) {
+    const Document text{.text = U"Mr. Roe left Chad.", .sentences = {{{0, 18}}}, .tokens = std::move(tokens)};
+    const std::vector<int> positions = training_examples(network, {text}).examples.at(0).positions;
+    REQUIRE(positions.size() == 6);
+    return std::set(positions.begin(), positions.end()).size();
+  };
+  CHECK(distinct_states({{0, 3}, {4, 7}, {8, 12}, {13, 18}}) == 5);
+  CHECK(distinct_states({{0, 3}, {4, 7}, {8, 12}, {13, 17}, {17, 18}}) == 6);
+  CHECK(distinct_states({}) == 6);
 }
 
 TEST_CASE("each pair is scored once: all of a few spans, and the near ones of very many") {
