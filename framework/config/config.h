@@ -94,6 +94,7 @@ struct Config {
   std::string name;
   std::int64_t seed = 1;
   bool train_on_develop = false;  // needs select = "last" for every model
+  int develop_epochs = 0;         // above 0, develop is kept for a last stage of so many epochs
   double pooled_threshold = 0;    // the least confidence of a relation in the challenge's scenario 1
   DataConfig data;
   EncoderConfig encoder;

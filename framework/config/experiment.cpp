@@ -50,6 +50,8 @@ class ConfigBuilder {
       require(!config_.train_on_develop || value > 0, {"train_on_develop", "joint." + name},
               std::format("train_on_develop leaves nothing to fit joint.{} on, so give its value", name));
     }
+    require(config_.develop_epochs == 0 || config_.train_on_develop, {"develop_epochs", "train_on_develop"},
+            "develop_epochs needs train_on_develop = true");
     const DataConfig& data = config_.data;
     require(!data.corpus.empty(), {"data.corpus"}, "say where the corpus is, with --set data.corpus=DIR");
     require(data.language.empty() || is_language_code(data.language), {"data.language"},

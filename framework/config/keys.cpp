@@ -176,6 +176,11 @@ Keys every_key(Config& c) {
       {"seed", &c.seed, at_least(0), "The seed of the new weights, the order of examples and dropout", never},
       {"train_on_develop", &c.train_on_develop, anything,
        R"(Add develop to the training data; needs select = "last")", always},
+      {"develop_epochs",
+       &c.develop_epochs,
+       {.low = 0, .high = 1000},
+       "With train_on_develop, keeps develop for a last stage of so many epochs; 0 to mix it in from the "
+       "start"},
       {"pooled_threshold", &c.pooled_threshold, share,
        "Scenario 1 and its submission leave out less confident relations; retrains nothing"},
   };

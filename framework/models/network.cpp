@@ -66,6 +66,10 @@ Tokens Network::tokenize(const Document& sentence) const {
   return tokens;
 }
 
+std::vector<Marker> Network::new_markers() const {
+  return card_.first_marker == encoder_->architecture().vocabulary ? head_->markers() : std::vector<Marker>();
+}
+
 std::vector<Parameter*> Network::open(const Examples& examples, const TrainingConfig& config) {
   if (config.frozen_layers > encoder_->architecture().layers) {
     throw InputError(std::format("frozen_layers is {}, but the encoder has {} layers", config.frozen_layers,
@@ -78,11 +82,14 @@ std::vector<Parameter*> Network::open(const Examples& examples, const TrainingCo
     ids = {tokenizer_->begin_id(), tokenizer_->end_id()};
     for (const Example& example : examples) ids.insert(example.pieces.begin(), example.pieces.end());
   }
+  // A model that is trained further has its markers already, as the last rows of its table.
+  const int vocabulary = encoder_->architecture().vocabulary;
+  for (int id = card_.first_marker; id < vocabulary; ++id) ids.insert(id);
   std::vector<int> models;
-  for (const Marker& marker : head_->markers()) models.push_back(tokenizer_->pieces(marker.starts_as).back());
+  for (const Marker& marker : new_markers()) models.push_back(tokenizer_->pieces(marker.starts_as).back());
   const Tensor markers = encoder_->words()(models).cpu();
   // The noise tells markers apart where a vocabulary knows none of the words that they start as.
-  encoder_->words().open({ids.begin(), ids.lower_bound(card_.first_marker)},
+  encoder_->words().open({ids.begin(), ids.lower_bound(vocabulary)},
                          markers + at::randn_like(markers) * 0.02);
 
   encoder_->decay_rates(config.layer_decay);
@@ -166,7 +173,7 @@ void Network::save(const std::filesystem::path& folder, const HeadSettings& fitt
   for (const auto& [name, tensor] : encoder_->weights())
     tensors[encoder_->architecture().stored_name(name)] = tensor;
   write_safetensors(folder / "model.safetensors", tensors);
-  write_transformers_files(folder, source_, *head_);
+  write_transformers_files(folder, source_, *head_, new_markers());
   card_.settings.insert(fitted.begin(), fitted.end());
   write_model_card(folder, card_);
 }

@@ -44,6 +44,8 @@ class Network {
 
  private:
   Network(ModelCard card, const EncoderFiles& source, bool trained, const Compute& compute);
+  /// Those of the head's markers that the source's vocabulary lacks: all or none.
+  std::vector<Marker> new_markers() const;
   void mask(std::vector<int>& ids, double share) const;
   Encoded encode(const std::vector<const Example*>& examples, double masking) const;
 

@@ -10,10 +10,10 @@
 namespace kdlab {
 
 void write_transformers_files(const std::filesystem::path& folder, const std::filesystem::path& source,
-                              const Head& head) {
+                              const Head& head, const std::vector<Marker>& new_markers) {
   const Architecture architecture = read_architecture(source);
   std::vector<std::string> markers;
-  for (const Marker& marker : head.markers()) markers.push_back(marker.name);
+  for (const Marker& marker : new_markers) markers.push_back(marker.name);
   save_tokenizer(folder, source, markers, architecture.vocabulary);
 
   auto config = nlohmann::json::parse(read_file(source / "config.json"));

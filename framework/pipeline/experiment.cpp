@@ -32,7 +32,11 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   });
   const auto stored = read_labeller_record(job.folder);
   if (!stored || stored->finished) fs::remove(job.folder / "last.safetensors");
-  if (stored) job.record = *stored;
+  if (stored) {
+    job.record = *stored;
+  } else if (job.stage == Stage::last) {  // its time includes the first stage's
+    job.record.seconds = read_labeller_record(job.start.folder.parent_path()).value().seconds;
+  }
   LabellerRecord record = job.record;
   if (!record.finished && !record.diverged) {
     record = train(job, compute);
@@ -90,12 +94,15 @@ void run_experiment(const fs::path& run_folder) {
                .sentence_rules = corpus.sentence_rules,
                .shared_sentences = corpus.shared_sentences};
   info.sentence_rules.window = window_of(jobs.front().card);
-  for (const TrainingJob& job : jobs) info.labellers.push_back(job.record.id);
+  for (const TrainingJob& job : jobs)
+    (job.stage == Stage::first ? info.first_stages : info.labellers).push_back(job.record.id);
   write_run_info(run_folder, info);
 
   std::vector<ModelFolder> models;
-  models.reserve(jobs.size());
-  for (const TrainingJob& job : jobs) models.push_back(obtain_labeller(job, compute));
+  for (const TrainingJob& job : jobs) {
+    const ModelFolder model = obtain_labeller(job, compute);
+    if (job.stage != Stage::first) models.push_back(model);
+  }
 
   const Stopwatch watch;
   Annotator annotator(models, decoding_of(config), compute);

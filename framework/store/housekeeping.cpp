@@ -66,17 +66,23 @@ void empty_trash(const fs::path& results) {
   }
 }
 
+Ids labellers_of(const fs::path& results, const std::string& run) {
+  Ids ids;
+  try {
+    const fs::path folder = run_folder(results, run);
+    const RunInfo info = read_run_info(folder).value_or(RunInfo{});
+    for (const auto& list : {info.labellers, info.first_stages, read_scored_labellers(folder)})
+      ids.insert(list.begin(), list.end());
+  } catch (const DamagedFile&) {
+    for (const LabellerRecord& labeller : Database(results).labellers(run)) ids.insert(labeller.id);
+  }
+  return ids;
+}
+
 Ids labellers_in_use(const fs::path& results, const Ids& given_up) {
   Ids used;
   for (const std::string& id : folders_in(results / "runs")) {
-    const fs::path folder = run_folder(results, id);
-    if (given_up.contains(id) && !is_running(folder)) continue;
-    try {
-      std::ranges::copy(read_run_info(folder).value_or(RunInfo{}).labellers, std::inserter(used, used.end()));
-      std::ranges::copy(read_scored_labellers(folder), std::inserter(used, used.end()));
-    } catch (const DamagedFile&) {
-      for (const LabellerRecord& labeller : Database(results).labellers(id)) used.insert(labeller.id);
-    }
+    if (!given_up.contains(id) || is_running(run_folder(results, id))) used.merge(labellers_of(results, id));
   }
   return used;
 }
@@ -155,6 +161,7 @@ Freed delete_runs(Database& database, const std::vector<Run>& runs) {
   std::uintmax_t bytes = 0;
   for (const Run& run : runs) {
     for (const LabellerRecord& labeller : database.labellers(run.id)) labellers.insert(labeller.id);
+    labellers.merge(labellers_of(results, run.id));
     const fs::path folder = run_folder(results, run.id);
     const Claim claim(folder, [&] { refuse(run); });
     bytes += bytes_in(folder);

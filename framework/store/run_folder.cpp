@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunRequest, develop_only, submis
                                                 generation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RunInfo, data_hash, encoder_commit, device, precision,
                                                 threads, labellers, prediction_seconds, finished, machine,
-                                                version, sentence_rules, shared_sentences)
+                                                version, sentence_rules, shared_sentences, first_stages)
 
 namespace {
 

@@ -51,8 +51,9 @@ struct RunInfo {
   bool finished = false;
   std::string machine;  // this and the version are filled in by write_run_info()
   std::string version;
-  SentenceRules sentence_rules;  // that its training data taught; version 1 has none
-  int shared_sentences = 0;      // as in Corpus
+  SentenceRules sentence_rules;           // that its training data taught; version 1 has none
+  int shared_sentences = 0;               // as in Corpus
+  std::vector<std::string> first_stages;  // ids of the labellers that `labellers` go on from, if any
 };
 
 /// Reads the corpus and finds the encoder, downloading what is missing, so that a worker needs no network.

@@ -8,6 +8,7 @@
 #include "datasets/io/files.h"
 #include "datasets/windows.h"
 #include "framework/config/signature.h"
+#include "framework/training/last_stage.h"
 
 namespace kdlab {
 namespace {
@@ -54,10 +55,14 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
                   .develop = corpus.develop,
                   .checkpoint_seconds = config.compute.checkpoint_seconds};
   const Task task = own_task(model.task);
-  Documents documents = training_documents(config, corpus);
+  if (config.develop_epochs > 0 && needs_encoder(model)) job.stage = Stage::first;
+  Documents documents = job.stage == Stage::first ? corpus.training : training_documents(config, corpus);
   // A model that training never shows a sentence's context does not read it in new text either.
-  const bool has_context =
-      std::ranges::any_of(documents, [](const Document& d) { return sentence_count(d) > 1; });
+  // The lines of the challenge's files have nothing to do with each other.
+  const EvaluationSet& any_set = corpus.sets.front();
+  const bool has_context = !any_set.official_layout && std::ranges::any_of(documents, [](const Document& d) {
+    return sentence_count(d) > 1;
+  });
   if (task == Task::end_to_end && !has_context) job.card.settings["window"] = 0;
   std::set<std::u32string> seen;
   for (Document& input : split_windows(std::move(documents), window_of(job.card))) {
@@ -65,7 +70,6 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
       job.training.push_back(std::move(input));
   }
   const bool finds_relations = task != Task::entities;
-  const EvaluationSet& any_set = corpus.sets.front();
   if (finds_relations) job.card.symmetric = any_set.symmetric;
   job.develop = develop_for(job, task);
   if (task == Task::end_to_end) {
@@ -89,6 +93,11 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
                                         const EncoderFiles& encoder, const Compute& compute,
                                         const std::filesystem::path& results, int generation) {
   std::vector<TrainingJob> jobs;
+  const auto add = [&](TrainingJob job) {
+    if (generation > 0) job.record.id += std::format("-{}", generation);
+    job.folder = labeller_folder(results, job.record.id);
+    jobs.push_back(std::move(job));
+  };
   for (const ModelConfig& model : models_of(config)) {
     if (std::ranges::none_of(corpus.sets,
                              [&](const EvaluationSet& set) { return serves(model.task, set.task); }))
@@ -96,9 +105,10 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
     const EncoderFiles start = model.starts_from_previous
                                    ? EncoderFiles{jobs.back().folder / "model", jobs.back().record.id}
                                    : encoder;
-    TrainingJob& job = jobs.emplace_back(plan_labeller(model, config, corpus, start, compute));
-    if (generation > 0) job.record.id += std::format("-{}", generation);
-    job.folder = labeller_folder(results, job.record.id);
+    add(plan_labeller(model, config, corpus, start, compute));
+  }
+  for (std::size_t i = 0, count = jobs.size(); i < count; ++i) {
+    if (jobs[i].stage == Stage::first) add(plan_last_stage(jobs[i], corpus, config.develop_epochs));
   }
   return jobs;
 }

@@ -45,6 +45,11 @@ TrainingExamples examples_of(const TrainingJob& job, const Network& network) {
   return all;
 }
 
+Network starting_network(const TrainingJob& job, const Compute& compute) {
+  if (job.stage != Stage::last) return {job.card, job.start, compute};
+  return {read_model_card(job.start.folder), job.start.folder, compute};
+}
+
 LabellerRecord fit_at_once(const TrainingJob& job, const Labeller& labeller) {
   const Stopwatch watch;
   labeller.fit(job.folder / "model", job.record.task, job.training);
@@ -63,7 +68,7 @@ class Training {
       : job_(job),
         compute_(compute),
         record_(job.record),
-        network_(job.card, job.start, compute),
+        network_(starting_network(job, compute)),
         examples_(examples_of(job, network_)),
         schedule_(job.config, examples_.examples, network_.head().optional_share(), job.seed),
         optimiser_(network_.open(examples_.examples, job.config), job.config, compute),
@@ -105,7 +110,10 @@ class Training {
     return job_.config.patience > 0 && record_.curve.end() - best > job_.config.patience;
   }
 
-  bool fits_thresholds() const { return own_task(record_.task) == Task::end_to_end; }
+  /// A last stage keeps the thresholds of the first, which had not yet seen develop.
+  bool fits_thresholds() const {
+    return own_task(record_.task) == Task::end_to_end && job_.stage != Stage::last;
+  }
 
   HeadSettings fitted_settings() {
     if (!fits_thresholds()) return {};

@@ -6,11 +6,16 @@
 
 namespace kdlab {
 
+/// With `develop_epochs` a model is trained in two jobs. The last starts from the first's model, head and
+/// all.
+enum class Stage { only, first, last };
+
 struct TrainingJob {
   std::filesystem::path folder;  // the labeller's, which the caller has claimed
   LabellerRecord record;         // as last written, or with just id, task and labeller
   ModelCard card;
   EncoderFiles start;
+  Stage stage = Stage::only;
   TrainingConfig config;
   std::int64_t seed = 1;
   Documents training;  // each is what the head reads at once: a sentence or a window

@@ -109,6 +109,18 @@ TEST_CASE_METHOD(Study, "run: smoke learns, and scoring testing later retrains n
         second["scores"]["testing"]["scenario2"]["recall"]);
 }
 
+TEST_CASE_METHOD(Study, "run: its first stages stay and go with a run that has develop_epochs") {
+  const std::string staged = dir.write("staged.toml", R"(extends = "brief.toml"
+    train_on_develop = true
+    develop_epochs = 1
+    entities.select = "last")");
+  const std::string run = json_lines(kdlab({"run", staged, "--json"})).at(0)["run"];
+  CHECK(json_lines(kdlab({"runs", "show", run, "--json"})).at(0)["labellers"].size() == 2);
+  CHECK(kdlab({"export", run, dir / "model"}).status == 0);
+  CHECK(json_lines(kdlab({"runs", "prune", "--json"})).at(0)["labellers"] == 0);
+  CHECK(json_lines(kdlab({"runs", "delete", run, "--json"})).at(0)["labellers"] == 4);
+}
+
 TEST_CASE_METHOD(Study, "run: edited data gives a new run") {
   const auto annotate = [&](const std::string& split, const std::string& label) {
     dir.write("corpus/" + split + "/a.txt", "Asma leve.\n");

@@ -113,6 +113,7 @@ TEST_CASE("a fault names its file, its line and what is expected") {
       {"[entities]\nsteps = 1\nepochs = 1", ":2: give either entities.steps or entities.epochs"},
       {"[entities]\nepochs = 0", ":2: entities.steps or entities.epochs must be above 0"},
       {"\ntrain_on_develop = true", ":2: train_on_develop needs entities.select"},
+      {"\ndevelop_epochs = 2", ":2: develop_epochs needs train_on_develop"},
       {"[data]\ncorpus = 'nowhere'", ":2: data.corpus must be"},
       {"[data]\nfolds = 3\nfold = 4", ": data.fold must be between"},
       {"data = 'sample'", ":1: data must be a table"},

@@ -204,6 +204,16 @@ TEST_CASE("each epoch has every related example and a fresh share of the others"
         std::vector{0.5, 1.0, 0.25});
 }
 
+TEST_CASE("the joint model reads the lines of the challenge's layout one at a time") {
+  Corpus corpus = load_corpus(bundled("sample"));
+  const auto window = [&] {
+    return window_of(plan_labellers({.is_joint = true}, corpus, {}, {}, "")[0].card);
+  };
+  CHECK(window() == 0);
+  corpus.sets.front().official_layout = false;
+  CHECK(window() > 0);
+}
+
 TEST_CASE("a labeller's id follows what determines it, and nothing else") {
   const Corpus corpus = load_corpus(bundled("sample"));
   const auto changed = [&](const std::function<void(Config&)>& edit) {
