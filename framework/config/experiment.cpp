@@ -47,7 +47,8 @@ class ConfigBuilder {
             "relations.start_from_entities needs an entity labeller with an encoder, which the " +
                 config_.entities.labeller + " lacks");
     for (const auto& [name, value] : config_.is_joint ? decoding_of(config_) : HeadSettings()) {
-      require(!config_.train_on_develop || value > 0, {"train_on_develop", "joint." + name},
+      require(!config_.train_on_develop || config_.develop_epochs > 0 || value > 0,
+              {"train_on_develop", "joint." + name},
               std::format("train_on_develop leaves nothing to fit joint.{} on, so give its value", name));
     }
     require(config_.develop_epochs == 0 || config_.train_on_develop, {"develop_epochs", "train_on_develop"},

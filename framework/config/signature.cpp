@@ -25,8 +25,10 @@ std::string signature_of(Settings settings, Settings defaults) {
 
 /// Empty unless the document's tokens differ from the words that its text alone would give.
 std::string token_signature(const Document& document, WordSplit split) {
-  if (document.tokens.empty() ||
-      std::ranges::equal(document.tokens, split_words(document.text, split), {}, {}, &Word::span))
+  if (document.tokens.empty()) return "";
+  const std::vector<Word> words = split_words(document.text, split);
+  if (std::ranges::equal(document.tokens, words, {}, {}, &Word::span) &&
+      std::ranges::equal(words_in(document, split), words, {}, &Word::text, &Word::text))
     return "";
   std::string text;
   for (const Span token : document.tokens) std::format_to(std::back_inserter(text), "{} ", token.end);

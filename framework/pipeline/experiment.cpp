@@ -34,13 +34,15 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   if (!stored || stored->finished) fs::remove(job.folder / "last.safetensors");
   if (stored) {
     job.record = *stored;
-  } else if (job.stage == Stage::last) {  // its time includes the first stage's
-    job.record.seconds = read_labeller_record(job.start.folder.parent_path()).value().seconds;
+  } else if (job.stage == Stage::last) {
+    const LabellerRecord first = read_labeller_record(job.start.folder.parent_path()).value();
+    job.record.seconds = first.seconds;
+    job.record.left_out = first.left_out;
   }
   LabellerRecord record = job.record;
   if (!record.finished && !record.diverged) {
     record = train(job, compute);
-    if (record.left_out > 0) {
+    if (record.left_out > 0 && job.stage != Stage::last) {
       std::cerr << std::format("{}: {} training annotations do not fit the {} labeller and were left out\n",
                                record.task, record.left_out, record.labeller);
     }

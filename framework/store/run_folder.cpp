@@ -54,10 +54,15 @@ std::optional<InfoFile> read_info_file(const fs::path& folder) {
   }
 }
 
+/// One for each task. A first stage stands in until its last stage has begun.
 std::vector<LabellerRecord> present_records(const fs::path& folder, const RunInfo& info) {
   std::vector<LabellerRecord> records;
-  for (const std::string& id : info.labellers) {
-    if (auto record = read_labeller_record(labeller_folder(folder / "../..", id))) records.push_back(*record);
+  for (const auto& ids : {info.labellers, info.first_stages}) {
+    for (const std::string& id : ids) {
+      const auto record = read_labeller_record(labeller_folder(folder / "../..", id));
+      if (record && std::ranges::count(records, record->task, &LabellerRecord::task) == 0)
+        records.push_back(*record);
+    }
   }
   return records;
 }

@@ -30,6 +30,15 @@ Documents with_known_labels(Documents documents, const TrainingJob& first) {
   return documents;
 }
 
+/// Also allows what develop shows, except where that would change the head's tensors.
+AnnotationSchema widened_schema(const TrainingJob& first, Documents documents) {
+  std::ranges::copy(first.training, std::back_inserter(documents));
+  AnnotationSchema schema = schema_of(documents, first.card.words, first.card.symmetric);
+  schema.widest = first.card.schema.widest;
+  schema.gaps = first.card.schema.gaps;
+  return schema;
+}
+
 }  // namespace
 
 TrainingJob plan_last_stage(const TrainingJob& first, const Corpus& corpus, int epochs) {
@@ -43,6 +52,7 @@ TrainingJob plan_last_stage(const TrainingJob& first, const Corpus& corpus, int 
   job.stage = Stage::last;
   job.start = {first.folder / "model", first.record.id};
   job.record.id = sha256(std::format("{}\nlast stage {}", first.record.id, epochs)).substr(0, 16);
+  if (own_task(job.record.task) == Task::end_to_end) job.card.schema = widened_schema(first, develop);
   // The epochs are laid end to end as one, since each has other training documents.
   job.config.steps = 0;
   job.config.epochs = 1;

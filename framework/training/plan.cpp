@@ -98,17 +98,14 @@ std::vector<TrainingJob> plan_labellers(const Config& config, const Corpus& corp
     job.folder = labeller_folder(results, job.record.id);
     jobs.push_back(std::move(job));
   };
+  EncoderFiles previous;
   for (const ModelConfig& model : models_of(config)) {
     if (std::ranges::none_of(corpus.sets,
                              [&](const EvaluationSet& set) { return serves(model.task, set.task); }))
       continue;
-    const EncoderFiles start = model.starts_from_previous
-                                   ? EncoderFiles{jobs.back().folder / "model", jobs.back().record.id}
-                                   : encoder;
-    add(plan_labeller(model, config, corpus, start, compute));
-  }
-  for (std::size_t i = 0, count = jobs.size(); i < count; ++i) {
-    if (jobs[i].stage == Stage::first) add(plan_last_stage(jobs[i], corpus, config.develop_epochs));
+    add(plan_labeller(model, config, corpus, model.starts_from_previous ? previous : encoder, compute));
+    previous = {jobs.back().folder / "model", jobs.back().record.id};
+    if (jobs.back().stage == Stage::first) add(plan_last_stage(jobs.back(), corpus, config.develop_epochs));
   }
   return jobs;
 }

@@ -47,7 +47,9 @@ TrainingExamples examples_of(const TrainingJob& job, const Network& network) {
 
 Network starting_network(const TrainingJob& job, const Compute& compute) {
   if (job.stage != Stage::last) return {job.card, job.start, compute};
-  return {read_model_card(job.start.folder), job.start.folder, compute};
+  ModelCard card = read_model_card(job.start.folder);
+  card.schema = job.card.schema;
+  return {card, job.start.folder, compute};
 }
 
 LabellerRecord fit_at_once(const TrainingJob& job, const Labeller& labeller) {
@@ -74,7 +76,7 @@ class Training {
         optimiser_(network_.open(examples_.examples, job.config), job.config, compute),
         loss_sum_(at::zeros({}, compute.device)) {
     record_.steps = schedule_.steps();
-    record_.left_out = examples_.left_out;
+    if (job.stage != Stage::last) record_.left_out = examples_.left_out;
   }
 
   LabellerRecord run() {

@@ -119,6 +119,8 @@ TEST_CASE_METHOD(Study, "run: its first stages stay and go with a run that has d
   CHECK(kdlab({"export", run, dir / "model"}).status == 0);
   CHECK(json_lines(kdlab({"runs", "prune", "--json"})).at(0)["labellers"] == 0);
   CHECK(json_lines(kdlab({"runs", "delete", run, "--json"})).at(0)["labellers"] == 4);
+  CHECK(kdlab({"run", staged, "--set", "entities.learning_rate=1e30"}).status == 1);
+  CHECK(json_lines(kdlab({"runs", "list", "--json"})).at(0)["status"] == "diverged");
 }
 
 TEST_CASE_METHOD(Study, "run: edited data gives a new run") {

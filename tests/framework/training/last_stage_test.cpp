@@ -60,6 +60,7 @@ TEST_CASE("a last stage starts from all of the first's model") {
   const TempDir results;
   auto [first, last] = stages_of(labeller, 1, small_corpus(), results);
   last.config.learning_rate = 1e-9;
+  last.card.schema = first.card.schema;
   REQUIRE(train(first, compute).finished);
   REQUIRE(train(last, compute).finished);
   const TensorMap before = read_safetensors(first.folder / "model/model.safetensors");
@@ -89,9 +90,34 @@ TEST_CASE("first stages are the labellers of a run that does not train on develo
   plain.train_on_develop = false;
   const auto short_run = ids(two_stages("iob", 1)), long_run = ids(two_stages("iob", 2));
   REQUIRE(short_run.size() == 4);
-  CHECK(std::vector{short_run[0], short_run[1]} == ids(plain));
-  CHECK(short_run[2] != long_run[2]);
+  CHECK(std::vector{short_run[0], short_run[2]} == ids(plain));
+  CHECK(short_run[1] != long_run[1]);
   CHECK(short_run[3] != long_run[3]);
+}
+
+TEST_CASE("models keep their order when only the first has stages") {
+  Config config = two_stages("iob", 1);
+  config.relations.labeller = "dictionary";
+  const auto jobs = plan_labellers(config, small_corpus(), {}, {}, "");
+  CHECK(
+      std::ranges::equal(jobs, std::vector{Stage::first, Stage::last, Stage::only}, {}, &TrainingJob::stage));
+}
+
+TEST_CASE("after a last stage, the joint model may join the entity labels that only develop joins") {
+  Corpus corpus = small_corpus();
+  for (Document& document : corpus.develop) {
+    for (Relation& relation : document.relations) std::swap(relation.head, relation.tail);
+  }
+  const TempDir results;
+  const auto [first, last] = stages_of("joint", 1, corpus, results);
+  const Compute compute = set_up_compute({.threads = 1});
+  train(first, compute);
+  train(last, compute);
+  const auto joined = [](const TrainingJob& job) {
+    return read_model_card(job.folder / "model").schema.relations;
+  };
+  CHECK(joined(last).size() > joined(first).size());
+  CHECK(std::ranges::includes(joined(last), joined(first)));
 }
 
 TEST_CASE("a last stage leaves out the labels that training never showed") {

@@ -238,6 +238,13 @@ TEST_CASE("a labeller's id follows what determines it, and nothing else") {
     return plan_labellers({}, load_corpus(bundled("sample"), data), {}, {}, "")[1].record.id;
   };
   CHECK(relations_id({.symmetric = {"is-a"}}) != relations_id({}));
+  const auto bracket_id = [&](const std::vector<Span>& tokens) {
+    Corpus data = corpus;
+    data.training = {{.text = U"-LRB- a", .sentences = {{{0, 7}}}, .tokens = tokens}};
+    return plan_labellers({.entities = {.training = {.words = WordSplit::whitespace}}}, data, {}, {}, "")[0]
+        .record.id;
+  };
+  CHECK(bracket_id({{0, 5}, {6, 7}}) != bracket_id({}));
   Corpus renamed = corpus;
   renamed.training.front().language = "es";
   CHECK(id(renamed, {}) != id(corpus, {}));
