@@ -13,6 +13,7 @@ void write_transformers_files(const std::filesystem::path& folder, const std::fi
                               const Head& head, const std::vector<Marker>& new_markers) {
   const Architecture architecture = read_architecture(source);
   std::vector<std::string> markers;
+  markers.reserve(new_markers.size());
   for (const Marker& marker : new_markers) markers.push_back(marker.name);
   save_tokenizer(folder, source, markers, architecture.vocabulary);
 

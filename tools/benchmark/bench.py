@@ -42,7 +42,7 @@ def parse_options() -> argparse.Namespace:
     add(
         "--precision",
         choices=["bf16", "int16", "fp32"],
-        default="bf16" if "avx512_bf16" in PROCESSOR else "int16",
+        default="bf16" if "avx512_bf16" in PROCESSOR else "fp32" if "avx512f" in PROCESSOR else "int16",
         help="Transformers has no int16, and meets it in fp32",
     )
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
