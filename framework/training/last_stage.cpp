@@ -57,7 +57,7 @@ TrainingJob plan_last_stage(const TrainingJob& first, const Corpus& corpus, int 
   job.config.steps = 0;
   job.config.epochs = 1;
   job.config.evaluations = 1;
-  // Half the rate did better than the whole in cross-validation on eHealth-KD's develop split.
+  // A gentle rate, since the model is trained already. docs/results.md has what was compared.
   job.config.learning_rate /= 2;
   job.config.warmup = 0.1;
   job.config.reordered_copies = 0;
