@@ -83,8 +83,8 @@ RandomNetwork::RandomNetwork(const Architecture& architecture, const TensorMap& 
   if (head == HeadKind::tags) {
     tags_.emplace(architecture.width, label_count);
   } else if (head == HeadKind::pairs) {
-    pairs_.emplace(architecture.width, label_count, span_type_count, /*top_layers=*/1,
-                   /*reads_between=*/true);
+    pairs_.emplace(architecture.width, label_count, span_type_count,
+                   PairOptions{.top_layers = 1, .spans_per_pass = 4, .reads_between = true});
   } else {
     spans_.emplace(architecture.width, span_type_count + 1, widest_span);
     gaps_.emplace(architecture.width);

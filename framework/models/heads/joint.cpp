@@ -60,10 +60,10 @@ class JointHead : public Head {
     labels_.insert(labels_.begin(), "O");
     if (card.schema.gaps) gaps_.emplace(encoder.width);
     if (card.types.empty()) return;
+    const int top_layers = static_cast<int>(setting(card.settings, "per_head_layers"));
     // One more span type stands for given ones that training never met.
     pairs_.emplace(encoder.width, std::ssize(card.types) + 1, std::ssize(card.entity_types) + 1,
-                   std::min(static_cast<int>(setting(card.settings, "per_head_layers")), encoder.layers),
-                   /*reads_between=*/true);
+                   joint_pair_options(std::min(top_layers, encoder.layers)));
   }
 
   const std::vector<std::string>& labels() const override { return labels_; }

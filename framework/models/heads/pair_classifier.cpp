@@ -11,7 +11,7 @@ namespace kdlab {
 PairClassifier::End::End(const std::string& name, int width, int hidden, int span_types)
     : project(name, width, 2 * hidden), types{name + ".types", at::randn({span_types, 2 * hidden}) * 0.2} {}
 
-PairClassifier::PairClassifier(int width, int labels, int span_types, int top_layers, bool reads_between)
+PairClassifier::PairClassifier(int width, int labels, int span_types, const PairOptions& options)
     : hidden_(std::min(width, 512)),
       head_("pairs.head", width, hidden_, span_types),
       tail_("pairs.tail", width, hidden_, span_types),
@@ -20,8 +20,8 @@ PairClassifier::PairClassifier(int width, int labels, int span_types, int top_la
       weight_{"pairs.weight", at::randn({2 * labels, hidden_}) * 0.02},
       bias_{"pairs.bias", at::zeros({2 * labels})} {
   bias_.value[0] = 4;  // most pairs are unrelated
-  if (top_layers > 0) passes_.emplace(width, span_types, top_layers);
-  if (reads_between) between_.emplace("pairs.between", width, hidden_);
+  if (options.top_layers > 0) passes_.emplace(width, span_types, options.top_layers, options.spans_per_pass);
+  if (options.reads_between) between_.emplace("pairs.between", width, hidden_);
 }
 
 std::vector<Parameter*> PairClassifier::parameters() {
@@ -39,10 +39,10 @@ Tensor PairClassifier::logits(const Encoded& batch) const {
                            .index_add(0, batch.compute.indices(index.member_span),
                                       batch.pick(batch.states, index.member_state)) /
                        batch.compute.indices(index.span_size).unsqueeze(1);
-  const auto [heads, tails] = passes_ ? passes_->run(batch, index, spans) : HeadPasses::States{spans, spans};
+  const auto [heads, tails, tail_rows] =
+      passes_ ? passes_->run(batch, index, spans) : HeadPasses::States{spans, spans, index.tail};
   const Tensor as_heads = batch.pick(head_.project(batch, heads), index.head);
-  const Tensor as_tails =
-      passes_ ? tail_.project(batch, tails) : batch.pick(tail_.project(batch, tails), index.tail);
+  const Tensor as_tails = batch.pick(tail_.project(batch, tails), tail_rows);
   const auto types = [&](const End& end, const std::vector<int>& which) {
     return batch.pick(batch.pick(end.types.working, index.span_type), which);
   };

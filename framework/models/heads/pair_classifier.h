@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "framework/models/heads/head_passes.h"
@@ -7,13 +8,18 @@
 
 namespace kdlab {
 
+struct PairOptions {
+  int top_layers = 0;  // that HeadPasses runs
+  int spans_per_pass = std::numeric_limits<int>::max();
+  bool reads_between = false;  // a pair's hidden layer also sees the maximum over the words between its spans
+};
+
 /// The layers that score pairs of spans. A span is the mean of its words' states, and its type. A pair's
 /// hidden layer sees its two spans, their product and their distance. Each pair scores the labels both ways,
 /// and a direction sums its two opinions.
 class PairClassifier {
  public:
-  /// With `reads_between`, the hidden layer also sees the maximum over the words between the two spans.
-  PairClassifier(int width, int labels, int span_types, int top_layers, bool reads_between = false);
+  PairClassifier(int width, int labels, int span_types, const PairOptions& options);
 
   std::vector<Parameter*> parameters();
   int top_layers() const { return passes_ ? passes_->layers() : 0; }

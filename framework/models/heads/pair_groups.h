@@ -4,6 +4,12 @@
 
 namespace kdlab {
 
+/// Those of the joint model. A window can hold a hundred entities, and passes over all of them would cost
+/// more than the encoder's pass over its text. Few sentences hold more than 16.
+inline PairOptions joint_pair_options(int top_layers) {
+  return {.top_layers = top_layers, .spans_per_pass = 16, .reads_between = true};
+}
+
 /// The pairs of spans that the joint model scores in a batch. Pairs grow with the square of the spans, so
 /// these are scored in groups: a window's spans, or a sentence's if no relation leaves one. More than
 /// `largest` form groups that overlap by half.

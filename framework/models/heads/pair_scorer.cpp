@@ -18,7 +18,7 @@ class PairScorerHead : public SentenceHead {
       : card_(card),
         labels_(card.types),
         classifier_(width, std::ssize(card.types) + 1, std::ssize(card.entity_types) + 1,
-                    static_cast<int>(setting(card.settings, "per_head_layers"))) {
+                    {.top_layers = static_cast<int>(setting(card.settings, "per_head_layers"))}) {
     labels_.insert(labels_.begin(), "O");
   }
 

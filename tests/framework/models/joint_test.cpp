@@ -87,5 +87,42 @@ TEST_CASE("each pair is scored once: all of a few spans, and the near ones of ve
   CHECK(PairGroups({&two}, {spans}, true).pairs().size() == 12);
 }
 
+TEST_CASE("a limited pass is the whole pass over the spans around its head") {
+  const Compute compute;
+  const Architecture architecture = read_architecture(fetch_encoder({.model = "tiny-random"}).folder);
+  Encoder encoder(architecture, random_weights(architecture), compute);
+  encoder.prepare_training(0);
+  const auto run = [&](int most_spans, const Tensor& spans, const std::vector<const Example*>& examples) {
+    at::manual_seed(1);
+    HeadPasses passes(architecture.width, /*span_types=*/2, /*layers=*/1, most_spans);
+    for (Parameter* parameter : passes.parameters()) parameter->working = parameter->value;
+    const Tensor cls = at::zeros({std::ssize(examples), architecture.width});
+    return passes.run({examples, {}, cls, encoder, compute}, PairIndex(examples), spans);
+  };
+  const auto same = [](const Tensor& a, const Tensor& b) { return a.allclose(b, 1e-4, 1e-4); };
+
+  constexpr int before = 2, count = 7, most = 3;
+  const Example first{.spans = {{{0}}, {{1}}}};
+  Example second;
+  for (int i = 0; i < count; ++i) second.spans.push_back({{i * i}, i % 2});
+  const Tensor spans = at::randn({before + count, architecture.width});
+  const auto limited = run(most, spans, {&first, &second});
+  REQUIRE(limited.tail_rows.size() == 2 + count * (count - 1));
+  CHECK(limited.tails.size(0) == 2 + count * (most - 1) + before + count);
+
+  auto row = limited.tail_rows.begin() + 2;
+  for (int head = 0; const int start : {0, 0, 1, 2, 3, 4, 4}) {
+    const Example near{.spans = {second.spans.begin() + start, second.spans.begin() + start + most}};
+    const auto whole = run(count, spans.narrow(0, before + start, most), {&near});
+    CHECK(same(limited.heads[before + head], whole.heads[head - start]));
+    for (int tail = 0, pair = (head - start) * (most - 1); tail < count; ++tail) {
+      if (tail == head) continue;
+      const bool is_near = tail >= start && tail < start + most;
+      CHECK(same(limited.tails[*row++], is_near ? whole.tails[pair++] : limited.heads[before + tail]));
+    }
+    ++head;
+  }
+}
+
 }  // namespace
 }  // namespace kdlab::test
