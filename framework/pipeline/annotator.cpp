@@ -21,6 +21,8 @@ void Annotator::annotate(Documents& documents, Task task) {
 }
 
 Documents Annotator::answer(const EvaluationSet& set, bool all) {
+  if (set.task == Task::entities && found_entities_.contains(set.split))
+    return std::move(found_entities_.extract(set.split).mapped());
   Documents predicted(set.gold.size());
   for (const bool scored : {true, false}) {
     Documents group;
@@ -31,6 +33,10 @@ Documents Annotator::answer(const EvaluationSet& set, bool all) {
     for (std::size_t i = 0, next = 0; i < predicted.size(); ++i) {
       if (is_scored(set, set.gold[i]) == scored) predicted[i] = std::move(group[next++]);
     }
+  }
+  // The challenge's scenarios each have sentences of their own.
+  if (set.task == Task::end_to_end && !set.official_layout) {
+    for (Document& document : found_entities_[set.split] = predicted) document.relations.clear();
   }
   return predicted;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "framework/encoder/compute.h"
 #include "framework/models/model.h"
 #include "framework/predict/trained_model.h"
@@ -16,7 +18,8 @@ class Annotator {
   void annotate(Documents& documents, Task task);
 
   /// One document per gold one. Those that are not scored get annotations only with `all`, and apart from the
-  /// others, so that they cannot change a score.
+  /// others, so that they cannot change a score. Entities that were found on the way to a split's relations
+  /// are not looked for again.
   Documents answer(const EvaluationSet& set, bool all = false);
 
  private:
@@ -28,6 +31,7 @@ class Annotator {
   std::vector<Stage> stages_;
   HeadSettings decoding_;
   Compute compute_;
+  std::map<std::string, Documents> found_entities_;  // by split
 };
 
 }  // namespace kdlab

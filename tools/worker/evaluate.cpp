@@ -24,11 +24,8 @@ void run_worker_evaluate(const po::variables_map& values) {
   const bool with_relations = model.finds(Task::relations) && has_relations(gold);
   Annotator annotator = annotator_of(model, values);
   std::vector<Predictions> answers;
-  for (const EvaluationSet& set : evaluation_sets("testing", std::move(gold), with_relations, symmetric)) {
-    // The entities that were found on the way to the relations need not be found again.
-    const bool found = set.task == Task::entities && !answers.empty();
-    answers.push_back(predictions_for(set, found ? answers.front().predicted : annotator.answer(set)));
-  }
+  for (const EvaluationSet& set : evaluation_sets("testing", std::move(gold), with_relations, symmetric))
+    answers.push_back(predictions_for(set, annotator.answer(set)));
   print_scores(answers, values["json"].as<bool>());
 }
 
