@@ -30,6 +30,18 @@ Documents with_known_labels(Documents documents, const TrainingJob& first) {
   return documents;
 }
 
+/// Those that the model is trained on.
+int count_annotations(const Documents& documents, const TrainingJob& job) {
+  const Task task = own_task(job.record.task);
+  int count = 0;
+  for (const Document& document : documents) {
+    if (task != Task::relations) count += std::ssize(document.entities);
+    if (task != Task::entities)
+      count += std::ranges::count(document.relations, false, &Relation::leaves_document);
+  }
+  return count;
+}
+
 /// Also allows what develop shows, except where that would change the head's tensors.
 AnnotationSchema widened_schema(const TrainingJob& first, Documents documents) {
   std::ranges::copy(first.training, std::back_inserter(documents));
@@ -44,12 +56,15 @@ AnnotationSchema widened_schema(const TrainingJob& first, Documents documents) {
 TrainingJob plan_last_stage(const TrainingJob& first, const Corpus& corpus, int epochs) {
   Documents develop;
   std::ranges::transform(corpus.develop, std::back_inserter(develop), with_whole_entities);
-  develop = with_known_labels(split_windows(std::move(develop), window_of(first.card)), first);
+  develop = split_windows(std::move(develop), window_of(first.card));
+  const int annotations = count_annotations(develop, first);
+  develop = with_known_labels(std::move(develop), first);
   if (develop.empty())
     throw InputError("develop_epochs: all of develop has entity labels that training lacks");
 
   TrainingJob job = first;
   job.stage = Stage::last;
+  job.record.left_out = annotations - count_annotations(develop, first);
   job.start = {first.folder / "model", first.record.id};
   job.record.id = sha256(std::format("{}\nlast stage {}", first.record.id, epochs)).substr(0, 16);
   if (own_task(job.record.task) == Task::end_to_end) job.card.schema = widened_schema(first, develop);
