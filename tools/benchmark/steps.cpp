@@ -14,10 +14,11 @@ namespace {
 void print_steps(const po::variables_map& values) {
   const Config config = load_experiment(values["config"].as<std::string>()).config;
   const Corpus corpus = load_corpus(fetch_corpus(config.data), config.data);
-  for (const TrainingJob& job : plan_labellers(config, corpus, fetch_encoder(config.encoder), {}, {})) {
+  const EncoderFiles encoder = fetch_encoder(config.encoder);
+  for (const TrainingJob& job : plan_labellers(config, corpus, encoder, {}, {})) {
     if (job.card.labeller == "dictionary") continue;
     if (job.config.reordered_copies > 0) throw InputError("reordered copies are not counted");
-    const Network network(job.card, job.start, {});
+    const Network network(job.card, encoder, {});  // `job.start` may name a model that is yet to be trained
     const Examples examples = training_examples(network, job.training).examples;
     Schedule schedule(job.config, examples, network.head().optional_share(), job.seed);
     for (int step = 0; step < schedule.steps(); ++step) {
