@@ -91,7 +91,8 @@ TEST_CASE_METHOD(Letters,
   CHECK(nlohmann::json::parse(read_file(folder / "model/joint/labeller.json"))["relation_threshold"] > 0);
   CHECK(json({"evaluate", model, test, "--json"}) == scores);
   REQUIRE(run_kdlab({"predict", model, test, "--out", out}).status == 0);
-  CHECK(json({"score", "--gold", test, "--predicted", out, "--json"})["relations"] == scores["relations"]);
+  const auto written = json({"score", "--gold", test, "--predicted", out, "--json"});
+  for (const char* metric : {"entities", "relations"}) CHECK(written[metric] == scores[metric]);
 
   const auto strict = json({"evaluate", model, test, "--json", "--relation-threshold", "1"});
   CHECK(strict["entities"]["f1"] == 1);
@@ -160,7 +161,7 @@ TEST_CASE("init follows the language and the corpus's size, only warns of proble
     folder.write(std::format("large/corpus/{}/a.ann", split), "T1\tIllness 0 4\tAsma\n");
   }
   REQUIRE(run_kdlab({"init", folder / "large"}).status == 0);
-  CHECK_THAT(read_file(folder / "large/experiment.toml"), Catch::Matchers::ContainsSubstring("epochs = 10 "));
+  CHECK_THAT(read_file(folder / "large/experiment.toml"), Catch::Matchers::ContainsSubstring("epochs = 5 "));
 }
 
 }  // namespace

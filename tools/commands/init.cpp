@@ -53,7 +53,7 @@ const char* starting_encoder(const std::string& language) {
   return language == "en" ? "FacebookAI/roberta-base" : "FacebookAI/xlm-roberta-base";
 }
 
-/// The recipe's epochs suit 30,000 words. Four times the words get half the epochs, and so twice the steps.
+/// The recipe's epochs suit 30,000 words. Other corpora get as many steps, within limits.
 int starting_epochs(const fs::path& corpus, const DataConfig& data) {
   const int usual = JointConfig().training.epochs;
   if (!exists(corpus)) return usual;
@@ -69,7 +69,7 @@ int starting_epochs(const fs::path& corpus, const DataConfig& data) {
         "Warning: the corpus has problems, which `kdlab data check` lists. The first:\n{}\n",
         problems.messages.front());
   }
-  return words == 0 ? usual : std::clamp<int>(std::lround(usual * std::sqrt(30'000 / words)), 3, 50);
+  return words == 0 ? usual : std::clamp<int>(std::lround(usual * 30'000 / words), 3, 50);
 }
 
 void run(const po::variables_map& values) {
