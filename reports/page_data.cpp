@@ -37,8 +37,13 @@ std::vector<ordered_json> sides_json(const Document& document, const Matches& ma
     const Relation& relation = document.relations[match.*side];
     const EntityPosition head =
         relation.head == Relation::elsewhere ? EntityPosition{0, -1} : positions[relation.head];
-    const int tail = is_within_sentence(relation, document) ? positions[relation.tail].index : -1;
-    sides[head.sentence][1].push_back({outcome_name(match.outcome), relation.label, head.index, tail});
+    const bool within = is_within_sentence(relation, document);
+    ordered_json row{outcome_name(match.outcome), relation.label, head.index,
+                     within ? positions[relation.tail].index : -1};
+    // A tail in another sentence cannot be drawn, so its words go along.
+    if (!within && relation.tail != Relation::elsewhere)
+      row.push_back(text_of(document.entities[relation.tail], document));
+    sides[head.sentence][1].push_back(std::move(row));
   }
   return sides;
 }

@@ -9,9 +9,9 @@ namespace kdlab {
 ///   curves    per system, its labellers
 ///   texts     by gold hash, the sentences without their annotations
 ///   answers   per row with breakdowns, its first seed by each metric. Their `sides` hold for each sentence
-///   the
-///             gold and the predicted side, each as [entities, relations]: lists of [outcome, label, spans]
-///             and of [outcome, label, head, tail], where an end in another sentence is -1
+///             the gold and the predicted side, each as [entities, relations]: lists of
+///             [outcome, label, spans] and of [outcome, label, head, tail]. An end in another sentence is -1,
+///             and such a tail's words follow it.
 std::string page_data(const Database& database, const Report& report);
 
 /// The same JSON in a form that may stand in a script element.

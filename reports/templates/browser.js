@@ -13,8 +13,9 @@ function unpackSide(text, [entityRows, relationRows]) {
     const words = spans.map(([start, end]) => characters.slice(Math.max(start, 0), Math.max(end, 0)).join("")).join(" ");
     return { outcome, label, spans, words, description: `${label} “${words}”` };
   });
-  const relations = relationRows.map(([outcome, label, head, tail]) => {
-    const end = entities[tail] ? `“${entities[tail].words}”` : "another sentence";
+  const relations = relationRows.map(([outcome, label, head, tail, farWords]) => {
+    const far = farWords ? `“${farWords}” in another sentence` : "another sentence";
+    const end = entities[tail] ? `“${entities[tail].words}”` : far;
     return { outcome, label, head, tail, description: `${label} ${entities[head] ? `from “${entities[head].words}” ` : ""}to ${end}` };
   });
   return { entities, relations };
