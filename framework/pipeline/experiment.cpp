@@ -37,11 +37,11 @@ ModelFolder obtain_labeller(TrainingJob job, const Compute& compute) {
   } else if (job.stage == Stage::last) {
     const LabellerRecord first = read_labeller_record(job.start.folder.parent_path()).value();
     job.record.seconds = first.seconds;
-    if (job.record.left_out > 0) {
+    job.record.left_out = first.left_out;
+    if (job.left_out > 0) {
       std::cerr << std::format("{}: {} develop annotations were left out for labels that training lacks\n",
-                               job.record.task, job.record.left_out);
+                               job.record.task, job.left_out);
     }
-    job.record.left_out += first.left_out;
   }
   LabellerRecord record = job.record;
   if (!record.finished && !record.diverged) {

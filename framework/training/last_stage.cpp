@@ -64,7 +64,7 @@ TrainingJob plan_last_stage(const TrainingJob& first, const Corpus& corpus, int 
 
   TrainingJob job = first;
   job.stage = Stage::last;
-  job.record.left_out = annotations - count_annotations(develop, first);
+  job.left_out = annotations - count_annotations(develop, first);
   job.start = {first.folder / "model", first.record.id};
   job.record.id = sha256(std::format("{}\nlast stage {}", first.record.id, epochs)).substr(0, 16);
   if (own_task(job.record.task) == Task::end_to_end) job.card.schema = widened_schema(first, develop);

@@ -78,8 +78,10 @@ TrainingJob plan_labeller(const ModelConfig& model, const Config& config, const 
   }
   job.record.id = labeller_id(job, model, compute);
 
-  for (Document& sentence : job.training)
-    std::erase_if(sentence.relations, std::mem_fn(&Relation::leaves_document));
+  for (Document& input : job.training) {
+    const int beyond = std::erase_if(input.relations, std::mem_fn(&Relation::leaves_document));
+    if (finds_relations) job.left_out += beyond;
+  }
   job.card.types = types_in(job.training, &Document::entities);
   if (finds_relations)
     job.card.entity_types = std::exchange(job.card.types, types_in(job.training, &Document::relations));

@@ -76,7 +76,7 @@ class Training {
         optimiser_(network_.open(examples_.examples, job.config), job.config, compute),
         loss_sum_(at::zeros({}, compute.device)) {
     record_.steps = schedule_.steps();
-    if (job.stage != Stage::last) record_.left_out = examples_.left_out;
+    if (job.stage != Stage::last) record_.left_out = job.left_out + examples_.left_out;
   }
 
   LabellerRecord run() {

@@ -19,6 +19,7 @@ struct TrainingJob {
   TrainingConfig config;
   std::int64_t seed = 1;
   Documents training;  // each is what the head reads at once: a sentence or a window
+  int left_out = 0;    // annotations that planning took out of `training`; in a last stage, develop's
   Documents develop;
   Protocol protocol = Protocol::standard;  // whose metrics thresholds are fitted for
   double checkpoint_seconds = 300;

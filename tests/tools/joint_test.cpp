@@ -94,6 +94,12 @@ TEST_CASE_METHOD(Letters,
   const auto written = json({"score", "--gold", test, "--predicted", out, "--json"});
   for (const char* metric : {"entities", "relations"}) CHECK(written[metric] == scores[metric]);
 
+  // Without a pass for relations to take them from, it finds the same entities.
+  Document unrelated = letter("Eva", "Chad", "arm");
+  unrelated.relations.clear();
+  write_brat(folder / "unrelated/a.txt", {unrelated});
+  CHECK(json({"evaluate", model, folder / "unrelated", "--json"})["entities"]["f1"] == 1);
+
   const auto strict = json({"evaluate", model, test, "--json", "--relation-threshold", "1"});
   CHECK(strict["entities"]["f1"] == 1);
   CHECK(strict["relations"]["recall"] == 0);
@@ -114,11 +120,23 @@ TEST_CASE_METHOD(Letters,
              Catch::Matchers::ContainsSubstring("dictionary and dictionary") &&
                  !Catch::Matchers::ContainsSubstring("joint.epochs"));
 
+  const std::string page = run_kdlab({"report", joint, "--results", results, "--format", "html"}).out;
+  CHECK_THAT(page, Catch::Matchers::ContainsSubstring(R"(["correct","owns",0,-1,"Bank of Peru"])"));
+
   // A pipe that is not waiting for answers gets the context that a file gets.
   const std::string lines = "Bank of Peru is shut.\nAda hurt the left and right arm today.\n";
   const std::string script = R"(cat | "$0" predict "$1" - --sentences lines --format text)";
   CHECK_THAT(run_program({"sh", "-c", script, binary_path("kdlab"), model}, lines).out,
              Catch::Matchers::ContainsSubstring("Ada -> Bank of Peru"));
+}
+
+TEST_CASE_METHOD(Letters, "training counts the relations between windows as left out") {
+  const auto messages = [&](const char* window) {
+    return run_kdlab(run("results", {window, "joint.steps=5"})).err;
+  };
+  CHECK_THAT(messages("joint.window=0"),
+             Catch::Matchers::ContainsSubstring("joint: 14 training annotations do not fit"));
+  CHECK_THAT(messages("joint.window=256"), !Catch::Matchers::ContainsSubstring("left out"));
 }
 
 TEST_CASE_METHOD(Letters, "an interrupted joint model resumes to the same weights and thresholds") {

@@ -131,7 +131,7 @@ TEST_CASE("a last stage leaves out the labels that training never showed") {
   };
   CHECK(copies(0) == 0);
   CHECK(copies(1) == 2);
-  CHECK(last.record.left_out ==
+  CHECK(last.left_out ==
         std::ssize(corpus.develop[0].entities) + std::ssize(corpus.develop[0].relations) + 1);
   const Compute compute = set_up_compute({.threads = 1});
   train(first, compute);
