@@ -37,6 +37,9 @@ class Head {
   /// What each output chooses from. The first means "nothing".
   virtual const std::vector<std::string>& labels() const = 0;
   virtual std::vector<Marker> markers() const { return {}; }
+  /// Whether the encoder sees where the text has no space between two words, as it did in pretraining.
+  /// Otherwise each word follows a space, as with Transformers' `is_split_into_words`.
+  virtual bool keeps_spacing() const { return false; }
 
   /// Adds the annotations that the examples cannot express to `left_out`.
   virtual Examples training_examples(const Document& gold, const Tokens& tokens, int& left_out) const = 0;

@@ -62,7 +62,12 @@ Network::Network(ModelCard card, const EncoderFiles& source, bool trained, const
 
 Tokens Network::tokenize(const Document& sentence) const {
   Tokens tokens{.words = words_in(sentence, card_.words)};
-  for (const Word& word : tokens.words) tokens.pieces.push_back(tokenizer_->pieces(word.text));
+  for (int previous_end = -1; const Word& word : tokens.words) {
+    const bool attached = head_->keeps_spacing() && word.span.start == previous_end;
+    tokens.pieces.push_back(attached ? tokenizer_->attached_pieces(word.text)
+                                     : tokenizer_->pieces(word.text));
+    previous_end = word.span.end;
+  }
   return tokens;
 }
 

@@ -29,7 +29,7 @@ Joins joining_rule(std::string_view behavior) {
 /// The delimiters are the pattern's matches, or with `invert` what lies between them.
 PreTokenizer split_at(Pattern pattern, std::string_view behavior, bool invert = false) {
   return [pattern = std::move(pattern), joins = joining_rule(behavior), remove = behavior == "Removed",
-          invert](std::string_view text, bool) {
+          invert](std::string_view text, Position) {
     Parts parts;
     bool previous = false;
     for (const Stretch& stretch : pattern(text)) {
@@ -45,12 +45,12 @@ PreTokenizer split_at(Pattern pattern, std::string_view behavior, bool invert = 
 }
 
 PreTokenizer chain(std::vector<PreTokenizer> steps) {
-  return [steps = std::move(steps)](std::string_view text, bool first) {
+  return [steps = std::move(steps)](std::string_view text, Position position) {
     Parts parts(text.empty() ? 0 : 1, std::string(text));
     for (const PreTokenizer& step : steps) {
       Parts finer;
       for (const std::string& part : parts) {
-        std::ranges::move(step(part, first && finer.empty()), std::back_inserter(finer));
+        std::ranges::move(step(part, finer.empty() ? position : Position::later), std::back_inserter(finer));
       }
       parts = std::move(finer);
     }
@@ -88,8 +88,9 @@ PreTokenizer byte_level(const json::value& description) {
   const bool prefix = value_or(description, "add_prefix_space", true);
   const PreTokenizer split =
       value_or(description, "use_regex", true) ? split_at(regex_pattern(gpt2_words), "Isolated") : chain({});
-  return [prefix, split](std::string_view text, bool first) {
-    Parts parts = split((prefix && !text.starts_with(' ') ? " " : "") + std::string(text), first);
+  return [prefix, split](std::string_view text, Position position) {
+    const bool spaced = prefix && position != Position::attached && !text.starts_with(' ');
+    Parts parts = split((spaced ? " " : "") + std::string(text), position);
     for (std::string& part : parts) part = visible_bytes(part);
     return parts;
   };
@@ -104,10 +105,11 @@ PreTokenizer metaspace(const json::value& description) {
   const PreTokenizer split =
       value_or(description, "split", true) ? split_at(literal_pattern(mark), "MergedWithNext") : chain({});
   return [mark, split, space = literal_pattern(" "), always = scheme == "always",
-          at_start = scheme == "first"](std::string_view text, bool first) {
+          at_start = scheme == "first"](std::string_view text, Position position) {
     std::string marked = replace_all(text, space, mark);
-    if ((always || (at_start && first)) && !marked.starts_with(mark)) marked.insert(0, mark);
-    return split(marked, first);
+    const bool spaced = always ? position != Position::attached : at_start && position == Position::first;
+    if (spaced && !marked.starts_with(mark)) marked.insert(0, mark);
+    return split(marked, position);
   };
 }
 

@@ -46,17 +46,9 @@ class Pipeline : public Tokenizer {
     model_ = make_model(member(description.pipeline, "model"), std::move(description.vocabulary));
   }
 
-  std::vector<int> pieces(std::string_view word) const override {
-    std::vector<int> ids;
-    for (const Segment& outer : in_word_.split(word)) {
-      if (outer.token) {
-        ids.push_back(outer.token->id);
-      } else {
-        append_normalized(normalizer_(outer.text), ids);
-      }
-    }
-    if (ids.empty()) ids.push_back(unknown_);
-    return ids;
+  std::vector<int> pieces(std::string_view word) const override { return pieces_at(Position::first, word); }
+  std::vector<int> attached_pieces(std::string_view word) const override {
+    return pieces_at(Position::attached, word);
   }
 
   int begin_id() const override { return frame_.begin; }
@@ -64,12 +56,26 @@ class Pipeline : public Tokenizer {
   int mask_id() const override { return mask_; }
 
  private:
-  void append_normalized(std::string_view text, std::vector<int>& ids) const {
+  std::vector<int> pieces_at(Position position, std::string_view word) const {
+    std::vector<int> ids;
+    for (const Segment& outer : in_word_.split(word)) {
+      if (outer.token) {
+        ids.push_back(outer.token->id);
+      } else {
+        append_normalized(position, normalizer_(outer.text), ids);
+      }
+    }
+    if (ids.empty()) ids.push_back(unknown_);
+    return ids;
+  }
+
+  void append_normalized(Position position, std::string_view text, std::vector<int>& ids) const {
     for (const Segment& segment : in_normalized_.split(text)) {
       if (segment.token) {
         ids.push_back(segment.token->id);
       } else {
-        for (const std::string& part : pre_tokenizer_(segment.text, ids.empty())) model_(part, ids);
+        for (const std::string& part : pre_tokenizer_(segment.text, ids.empty() ? position : Position::later))
+          model_(part, ids);
       }
     }
   }

@@ -16,6 +16,8 @@ class Tokenizer {
   /// Never empty: a word that yields no piece becomes the unknown piece. A word that spells a special piece,
   /// such as "<s>", is text like any other.
   virtual std::vector<int> pieces(std::string_view word) const = 0;
+  /// The same for a word that no space precedes, such as a comma: "," where pieces() gives " ,".
+  virtual std::vector<int> attached_pieces(std::string_view word) const = 0;
   virtual int begin_id() const = 0;  // <s> or [CLS]
   virtual int end_id() const = 0;    // </s> or [SEP]
   virtual int mask_id() const = 0;   // <mask> or [MASK]

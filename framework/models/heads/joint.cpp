@@ -67,6 +67,7 @@ class JointHead : public Head {
   }
 
   const std::vector<std::string>& labels() const override { return labels_; }
+  bool keeps_spacing() const override { return true; }
 
   std::vector<Parameter*> parameters() override {
     std::vector<Parameter*> all = spans_.parameters();

@@ -10,6 +10,7 @@
 #include "framework/models/heads/range_max.h"
 #include "framework/models/heads/span_index.h"
 #include "framework/models/neural_model.h"
+#include "tests/framework/tokenize/small_tokenizers.h"
 
 namespace kdlab::test {
 namespace {
@@ -61,6 +62,23 @@ TEST_CASE("a full stop within a sentence's last token has the state of the word 
   CHECK(distinct_states({{0, 3}, {4, 7}, {8, 12}, {13, 18}}) == 5);
   CHECK(distinct_states({{0, 3}, {4, 7}, {8, 12}, {13, 17}, {17, 18}}) == 6);
   CHECK(distinct_states({}) == 6);
+}
+
+TEST_CASE("the joint model keeps the text's spacing, and the other heads put a space before each word") {
+  const TokenizerCopy folder("roberta-saved");
+  EncoderFiles encoder = fetch_encoder({.model = "tiny-random"});
+  folder.write("config.json", read_file(encoder.folder / "config.json"));
+  encoder.folder = folder.path();
+  const auto pieces = [&](const char* labeller, const char32_t* text) {
+    const Network network({.labeller = labeller, .entity_types = {"LOC"}, .schema = {.widest = 8}}, encoder,
+                          {});
+    return network.tokenize({.text = text}).pieces;
+  };
+  const auto tokenizer = folder.load();
+  CHECK(pieces("joint", U"asma, tos") ==
+        std::vector{tokenizer->pieces("asma"), tokenizer->attached_pieces(","), tokenizer->pieces("tos")});
+  CHECK(pieces("joint", U"asma, tos") != pieces("joint", U"asma , tos"));
+  CHECK(pieces("iob", U"asma, tos") == pieces("joint", U"asma , tos"));
 }
 
 TEST_CASE("each pair is scored once: all of a few spans, and the near ones of very many") {

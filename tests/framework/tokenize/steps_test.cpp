@@ -29,10 +29,11 @@ TEST_CASE("each normalizer equals that of the tokenizers library") {
 }
 
 TEST_CASE("each pre-tokenizer equals that of the tokenizers library") {
-  each_recorded_step(
-      "pre_tokenizers", [](const auto& step, const std::string& text, const nlohmann::json& expected) {
-        CHECK(subword::make_pre_tokenizer(step)(text, true) == expected.get<std::vector<std::string>>());
-      });
+  each_recorded_step("pre_tokenizers",
+                     [](const auto& step, const std::string& text, const nlohmann::json& expected) {
+                       CHECK(subword::make_pre_tokenizer(step)(text, subword::Position::first) ==
+                             expected.get<std::vector<std::string>>());
+                     });
 }
 
 TEST_CASE("a step with damaged settings is refused") {

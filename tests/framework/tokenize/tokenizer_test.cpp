@@ -57,6 +57,23 @@ TEST_CASE("a word that spells a special piece stays text") {
   }
 }
 
+TEST_CASE("attached punctuation gets the pieces that it has in the whole text") {
+  auto folders = small_tokenizers();
+  // Its `split_by_punct` puts a space before punctuation in any text.
+  std::erase(folders, small_tokenizer("deberta-uncased-spm"));
+  const fs::path folder = GENERATE_COPY(from_range(folders));
+  const auto tokenizer = load_tokenizer(folder);
+  // Each ends in a known letter, since Unigram makes one piece of a run of unknown characters.
+  for (const std::string word : {"asma", "Niño", "tos"}) {
+    for (const char* mark : {",", ";", "?"}) {
+      CAPTURE(folder, word, mark);
+      Ids ids = tokenizer->pieces(word);
+      std::ranges::copy(tokenizer->attached_pieces(mark), std::back_inserter(ids));
+      CHECK(ids == tokenizer->pieces(word + mark));
+    }
+  }
+}
+
 TEST_CASE("byte-level pieces spell any word") {
   const fs::path folder = small_tokenizer("roberta-merges");
   const auto tokenizer = load_tokenizer(folder);
