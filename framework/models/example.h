@@ -6,6 +6,10 @@
 
 namespace kdlab {
 
+/// Equal for words that start alike, as the inflected forms of a name do.
+using Stem = std::size_t;
+inline constexpr Stem no_stem = 0;  // that of punctuation
+
 /// One input of the network, of any length.
 struct Example {
   /// Words that a head pools into one state, such as an entity's.
@@ -23,6 +27,7 @@ struct Example {
   std::vector<int> labels;  // in training, one per output of the head
   std::vector<Span> spans;
   std::vector<Boundary> boundaries;  // for a head that finds spans: the one after each output position
+  std::vector<Stem> stems;           // for such a head too: that of each output position
   int sentences = 1;
   bool optional = false;  // each epoch draws only a share of such examples
 

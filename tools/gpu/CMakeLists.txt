@@ -11,7 +11,7 @@ set(framework
   encoder/embeddings.cpp encoder/encoder.cpp encoder/encoder_parameters.cpp encoder/positions.cpp encoder/shapes.cpp
   models/encoded.cpp models/heads/head_passes.cpp models/heads/pair_classifier.cpp models/heads/pair_index.cpp
   models/heads/tag_layer.cpp models/heads/gap_classifier.cpp models/heads/range_max.cpp
-  models/heads/span_classifier.cpp models/heads/span_index.cpp
+  models/heads/span_classifier.cpp models/heads/span_index.cpp models/heads/repeats.cpp
   training/optimiser.cpp)
 list(TRANSFORM framework PREPEND ${root}/framework/)
 

@@ -2,6 +2,7 @@
 // and then every pair of the entities: the gold ones in training, else those found or given.
 
 #include <ATen/ATen.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <numeric>
@@ -19,6 +20,14 @@ namespace {
 
 using Spans = std::vector<Example::Span>;
 
+/// A hash of the word's first five characters, whatever their case.
+Stem stem_of(const Word& word) {
+  std::u32string start = decode_utf8(word.text).substr(0, 5);
+  if (std::ranges::none_of(start, u_isalnum)) return no_stem;
+  for (char32_t& c : start) c = u_foldCase(c, U_FOLD_CASE_DEFAULT);
+  return std::hash<std::u32string>()(start);
+}
+
 Example window_example(const Document& window, const Tokens& tokens) {
   using enum Example::Boundary;
   Example example = every_word(tokens);
@@ -35,6 +44,7 @@ Example window_example(const Document& window, const Tokens& tokens) {
     if (ends_sentence && w.text == "." && i > 0 && example.boundaries.back() == word)
       example.positions[i] = example.positions[i - 1];
     example.boundaries.push_back(ends_sentence ? sentence : ends_token ? token : word);
+    example.stems.push_back(stem_of(w));
   }
   return example;
 }
@@ -63,7 +73,7 @@ class JointHead : public Head {
     const int top_layers = static_cast<int>(setting(card.settings, "per_head_layers"));
     // One more span type stands for given ones that training never met.
     pairs_.emplace(encoder.width, std::ssize(card.types) + 1, std::ssize(card.entity_types) + 1,
-                   joint_pair_options(std::min(top_layers, encoder.layers)));
+                   joint_pair_options(std::min(top_layers, encoder.layers), card.schema.across_sentences));
   }
 
   const std::vector<std::string>& labels() const override { return labels_; }

@@ -5,11 +5,16 @@
 #include <algorithm>
 
 #include "framework/models/heads/range_max.h"
+#include "framework/models/heads/repeats.h"
 
 namespace kdlab {
 
 PairClassifier::End::End(const std::string& name, int width, int hidden, int span_types)
     : project(name, width, 2 * hidden), types{name + ".types", at::randn({span_types, 2 * hidden}) * 0.2} {}
+
+PairClassifier::RepeatTables::RepeatTables(int hidden)
+    : likeness{"pairs.likeness", at::randn({Repeats::likeness_count, hidden}) * 0.2},
+      standing{"pairs.standing", at::randn({Repeats::standing_count, hidden}) * 0.2} {}
 
 PairClassifier::PairClassifier(int width, int labels, int span_types, const PairOptions& options)
     : hidden_(std::min(width, 512)),
@@ -22,6 +27,7 @@ PairClassifier::PairClassifier(int width, int labels, int span_types, const Pair
   bias_.value[0] = 4;  // most pairs are unrelated
   if (options.top_layers > 0) passes_.emplace(width, span_types, options.top_layers, options.spans_per_pass);
   if (options.reads_between) between_.emplace("pairs.between", width, hidden_);
+  if (options.reads_repeats) repeats_.emplace(hidden_);
 }
 
 std::vector<Parameter*> PairClassifier::parameters() {
@@ -29,11 +35,12 @@ std::vector<Parameter*> PairClassifier::parameters() {
   for (End* end : {&head_, &tail_})
     all.insert(all.end(), {&end->project.weight, &end->project.bias, &end->types});
   if (between_) all.insert(all.end(), {&between_->weight, &between_->bias});
+  if (repeats_) all.insert(all.end(), {&repeats_->likeness, &repeats_->standing});
   all.insert(all.end(), {&word_gaps_, &span_gaps_, &weight_, &bias_});
   return all;
 }
 
-Tensor PairClassifier::logits(const Encoded& batch) const {
+Tensor PairClassifier::logits(const Encoded& batch, std::span<const Stem> stems) const {
   const PairIndex index(batch.examples);
   const Tensor spans = at::zeros({std::ssize(index.span_size), batch.states.size(1)}, batch.states.options())
                            .index_add(0, batch.compute.indices(index.member_span),
@@ -53,6 +60,11 @@ Tensor PairClassifier::logits(const Encoded& batch) const {
   if (between_)
     pairs =
         pairs + range_max(batch, (*between_)(batch, batch.states), index.first_between, index.last_between);
+  if (repeats_) {
+    const Repeats repeats(batch.examples, stems);
+    pairs = pairs + batch.pick(repeats_->likeness.working, repeats.likeness) +
+            batch.pick(repeats_->standing.working, repeats.standing);
+  }
   const auto ways =
       at::linear(batch.compute.kernels->gelu(pairs), weight_.working, bias_.working).chunk(2, 1);
   return ways[0] + batch.pick(ways[1], index.reverse);

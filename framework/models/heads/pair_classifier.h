@@ -12,6 +12,7 @@ struct PairOptions {
   int top_layers = 0;  // that HeadPasses runs
   int spans_per_pass = std::numeric_limits<int>::max();
   bool reads_between = false;  // a pair's hidden layer also sees the maximum over the words between its spans
+  bool reads_repeats = false;  // and how they repeat other spans
 };
 
 /// The layers that score pairs of spans. A span is the mean of its words' states, and its type. A pair's
@@ -23,8 +24,9 @@ class PairClassifier {
 
   std::vector<Parameter*> parameters();
   int top_layers() const { return passes_ ? passes_->layers() : 0; }
-  /// [pairs, labels]: each example's ordered pairs of different spans, by head and then by tail.
-  Tensor logits(const Encoded& batch) const;
+  /// [pairs, labels]: each example's ordered pairs of different spans, by head and then by tail. With
+  /// `reads_repeats`, `stems` has one for each of the batch's states.
+  Tensor logits(const Encoded& batch, std::span<const Stem> stems = {}) const;
 
  private:
   /// What a span adds to a pair's hidden layer as one of its ends: a summand, and a factor.
@@ -33,6 +35,13 @@ class PairClassifier {
 
     Projection project;
     Parameter types;
+  };
+
+  struct RepeatTables {
+    explicit RepeatTables(int hidden);
+
+    Parameter likeness;
+    Parameter standing;
   };
 
   int hidden_;
@@ -44,6 +53,7 @@ class PairClassifier {
   Parameter bias_;
   std::optional<HeadPasses> passes_;
   std::optional<Projection> between_;
+  std::optional<RepeatTables> repeats_;
 };
 
 }  // namespace kdlab

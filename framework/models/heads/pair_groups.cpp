@@ -10,6 +10,7 @@ PairGroups::PairGroups(const std::vector<const Example*>& examples,
                        const std::vector<std::vector<Example::Span>>& spans, bool across_sentences) {
   for (int e = 0, word = 0; e < std::ssize(examples); ++e) {
     const std::vector<Example::Span>& own = spans[e];
+    std::ranges::copy(examples[e]->stems, std::back_inserter(stems_));
     int first = 0, end = 0;
     for (const Example::Boundary boundary : examples[e]->boundaries) {
       while (end < std::ssize(own) && own[end].positions.front() == word) ++end;
@@ -53,8 +54,8 @@ Tensor PairGroups::logits(const PairClassifier& classifier, const Encoded& batch
     }
     // A group has no CLS token. The embedding of that token's position stands alone in its place.
     const Tensor no_cls = at::zeros({std::ssize(groups), batch.states.size(1)}, batch.states.options());
-    parts.push_back(
-        classifier.logits({groups, batch.states, no_cls, batch.encoder, batch.compute, batch.dropout}));
+    parts.push_back(classifier.logits(
+        {groups, batch.states, no_cls, batch.encoder, batch.compute, batch.dropout}, stems_));
   }
   return batch.pick(at::cat(parts), outputs_);
 }

@@ -6,8 +6,11 @@ namespace kdlab {
 
 /// Those of the joint model. A window can hold a hundred entities, and passes over all of them would cost
 /// more than the encoder's pass over its text. Few sentences hold more than 16.
-inline PairOptions joint_pair_options(int top_layers) {
-  return {.top_layers = top_layers, .spans_per_pass = 16, .reads_between = true};
+inline PairOptions joint_pair_options(int top_layers, bool across_sentences) {
+  return {.top_layers = top_layers,
+          .spans_per_pass = 16,
+          .reads_between = true,
+          .reads_repeats = across_sentences};
 }
 
 /// The pairs of spans that the joint model scores in a batch. Pairs grow with the square of the spans, so
@@ -36,7 +39,8 @@ class PairGroups {
  private:
   void add_groups(int example, const std::vector<Example::Span>& spans, int first, int end);
 
-  Examples groups_;  // with spans alone, and no output positions of their own
+  Examples groups_;          // with spans alone, and no output positions of their own
+  std::vector<Stem> stems_;  // of all the examples
   std::vector<Pair> pairs_;
   std::vector<int> outputs_;  // per pair, its row in the classifier's logits
   int rows_ = 0;

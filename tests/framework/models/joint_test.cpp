@@ -8,6 +8,7 @@
 #include "framework/download/sources.h"
 #include "framework/models/heads/pair_groups.h"
 #include "framework/models/heads/range_max.h"
+#include "framework/models/heads/repeats.h"
 #include "framework/models/heads/span_index.h"
 #include "framework/models/neural_model.h"
 #include "tests/framework/tokenize/small_tokenizers.h"
@@ -103,6 +104,71 @@ TEST_CASE("each pair is scored once: all of a few spans, and the near ones of ve
   const std::vector<Example::Span> spans{{{0}}, {{1}}, {{2}}, {{3}}};
   CHECK(PairGroups({&two}, {spans}, false).pairs().size() == 4);
   CHECK(PairGroups({&two}, {spans}, true).pairs().size() == 12);
+}
+
+TEST_CASE("the forms of a word have one stem, and punctuation has none") {
+  const Network network({.labeller = "joint", .entity_types = {"PER"}, .schema = {.widest = 8}},
+                        fetch_encoder({.model = "tiny-random"}), {});
+  const Document text{.text = U"Уортман, УОРТМАНЕ Уорт", .sentences = {{{0, 22}}}};
+  const std::vector<Stem> stems = training_examples(network, {text}).examples.at(0).stems;
+  REQUIRE(stems.size() == 4);
+  CHECK(stems[0] == stems[2]);
+  CHECK(stems[0] != stems[3]);
+  CHECK(stems[1] == no_stem);
+}
+
+TEST_CASE("repeats agree with a search of all the spans, for each pair") {
+  using enum Repeats::Likeness;
+  using enum Repeats::Standing;
+  std::mt19937 random(1);
+  std::set<int> likenesses, standings;
+  for (int trial = 0; trial < 50; ++trial) {
+    std::vector<Stem> stems(30);
+    for (Stem& stem : stems) stem = random() % 7;
+    Example example;
+    for (int first = 0; first < 27; ++first) {
+      for (std::vector<int> words; words.size() < 3;) {
+        words.push_back(first + std::ssize(words));
+        if (random() % 5 == 0) example.spans.push_back({words, static_cast<int>(random() % 2)});
+      }
+    }
+    const auto likeness = [&](const Example::Span& head, const Example::Span& tail) {
+      unsigned a = 0, b = 0;  // a bit for each stem
+      for (const int word : head.positions) a |= stems[word] == no_stem ? 0 : 1U << stems[word];
+      for (const int word : tail.positions) b |= stems[word] == no_stem ? 0 : 1U << stems[word];
+      if ((a & b) == 0) return apart;
+      return a == b ? equal : (a | b) == b ? within : (a | b) == a ? around : overlapping;
+    };
+    const auto repeated = [&](const Example::Span& end) {
+      return std::ranges::any_of(example.spans, [&](const Example::Span& span) {
+        return &span < &end && likeness(span, end) == equal;
+      });
+    };
+    const auto rivalled = [&](const Example::Span& end, const Example::Span& other) {
+      return std::ranges::any_of(example.spans, [&](const Example::Span& span) {
+        return span.type == end.type && likeness(span, end) != apart &&
+               span.positions.front() > std::min(end.positions.back(), other.positions.back()) &&
+               span.positions.back() < std::max(end.positions.front(), other.positions.front());
+      });
+    };
+    std::vector<int> expected_likeness, expected_standing;
+    for (const Example::Span& head : example.spans) {
+      for (const Example::Span& tail : example.spans) {
+        if (&head == &tail) continue;
+        expected_likeness.push_back(likeness(head, tail));
+        expected_standing.push_back(
+            (repeated(head) ? head_repeated : 0) + (repeated(tail) ? tail_repeated : 0) +
+            (rivalled(head, tail) ? head_rivalled : 0) + (rivalled(tail, head) ? tail_rivalled : 0));
+      }
+    }
+    const Repeats repeats({&example}, stems);
+    CHECK(repeats.likeness == expected_likeness);
+    CHECK(repeats.standing == expected_standing);
+    likenesses.insert(repeats.likeness.begin(), repeats.likeness.end());
+    standings.insert(repeats.standing.begin(), repeats.standing.end());
+  }
+  CHECK(likenesses.size() == Repeats::likeness_count);
+  CHECK(standings.size() == Repeats::standing_count);
 }
 
 TEST_CASE("a limited pass is the whole pass over the spans around its head") {
