@@ -4,8 +4,8 @@
 
 namespace kdlab {
 
-/// How the spans of a batch repeat each other's words. A document names a thing many times, and corpora tend
-/// to relate its first or its nearest mention. An encoder learns that slowly, so the pair's layer is told.
+/// How the spans of a batch repeat each other's words. A document names a thing many times, and a corpus may
+/// relate only its first or its nearest mention. A pair's hidden layer is told these to tell mentions apart.
 struct Repeats {
   /// How the stems of a pair's head compare with those of its tail.
   enum Likeness : std::uint8_t { apart, overlapping, within, around, equal };

@@ -109,7 +109,7 @@ TEST_CASE("each pair is scored once: all of a few spans, and the near ones of ve
 TEST_CASE("the forms of a word have one stem, and punctuation has none") {
   const Network network({.labeller = "joint", .entity_types = {"PER"}, .schema = {.widest = 8}},
                         fetch_encoder({.model = "tiny-random"}), {});
-  const Document text{.text = U"Уортман, УОРТМАНЕ Уорт", .sentences = {{{0, 22}}}};
+  const Document text{.text = U"Столица, СТОЛИЦЕ Стол", .sentences = {{{0, 21}}}};
   const std::vector<Stem> stems = training_examples(network, {text}).examples.at(0).stems;
   REQUIRE(stems.size() == 4);
   CHECK(stems[0] == stems[2]);
