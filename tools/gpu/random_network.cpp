@@ -15,6 +15,7 @@ constexpr int end_id = 2;
 
 constexpr int span_type_count = 4;
 constexpr int widest_span = 6;
+constexpr int stem_count = 4;  // so few that spans repeat each other
 
 }  // namespace
 
@@ -83,8 +84,9 @@ RandomNetwork::RandomNetwork(const Architecture& architecture, const TensorMap& 
   if (head == HeadKind::tags) {
     tags_.emplace(architecture.width, label_count);
   } else if (head == HeadKind::pairs) {
-    pairs_.emplace(architecture.width, label_count, span_type_count,
-                   PairOptions{.top_layers = 1, .spans_per_pass = 4, .reads_between = true});
+    pairs_.emplace(
+        architecture.width, label_count, span_type_count,
+        PairOptions{.top_layers = 1, .spans_per_pass = 4, .reads_between = true, .reads_repeats = true});
   } else {
     spans_.emplace(architecture.width, span_type_count + 1, widest_span);
     gaps_.emplace(architecture.width);
@@ -137,7 +139,10 @@ Encoded RandomNetwork::encode(const std::vector<const Example*>& examples) const
 
 Tensor RandomNetwork::logits(const Encoded& batch) const {
   if (spans_) return spans_->logits(batch, {batch.examples, widest_span});
-  return tags_ ? tags_->logits(batch) : pairs_->logits(batch);
+  if (tags_) return tags_->logits(batch);
+  std::vector<Stem> stems(batch.states.size(0));
+  for (std::size_t word = 0; word < stems.size(); ++word) stems[word] = word % stem_count;
+  return pairs_->logits(batch, stems);
 }
 
 Tensor RandomNetwork::loss(const Encoded& batch, double smoothing) const {
