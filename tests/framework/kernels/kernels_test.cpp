@@ -9,8 +9,10 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <cstdlib>
 #include <functional>
+#include <source_location>
 
 #include "framework/kernels/matmul.h"
 #include "framework/kernels/onednn.h"
@@ -35,6 +37,15 @@ at::ScalarType each_type() {
 }
 
 const Kernels& each_kernels() { return GENERATE(true, false) ? tuned_kernels() : plain_kernels(); }
+
+/// A matmul's rows, depth and columns. Tiles have 6 rows and up to 64 columns, and a last tile of each height
+/// has code of its own. `deep` should pass 768 words, beyond which a depth is taken in parts.
+std::tuple<int, int, int> each_shape(int deep) {
+  const std::vector<std::tuple<int, int, int>> shapes{{0, 8, 8},        {3, 0, 5},     {1, 1, 1},
+                                                      {5, 33, 65},      {7, 33, 65},   {9, 33, 65},
+                                                      {136, deep, 130}, {200, 96, 192}};
+  return GENERATE_COPY(from_range(shapes));
+}
 
 double error_of(const Tensor& found, const Tensor& expected) {
   REQUIRE(found.sizes() == expected.sizes());
@@ -62,7 +73,9 @@ void check_close(const Inputs& found, const Inputs& expected, at::ScalarType typ
   }
 }
 
-void check_agreement(const Operation& operation, Inputs inputs, at::ScalarType type) {
+void check_agreement(const Operation& operation, Inputs inputs, at::ScalarType type,
+                     std::source_location caller = std::source_location::current()) {
+  CAPTURE(caller.line());
   for (Tensor& input : inputs) input = input.to(type);
   const Inputs expected = differentiate(operation, plain_kernels(), inputs, at::kFloat);
   check_close(differentiate(operation, tuned_kernels(), inputs, type), expected, type);
@@ -194,9 +207,7 @@ TEST_CASE("dropout drops its share, independently, and scales the rest") {
 
 TEST_CASE("matmuls of any shape and layout are right, and the same with any number of threads") {
   const auto type = each_type();
-  // Tiles have 6 rows and up to 64 columns, and a depth beyond 768 words is taken in parts.
-  const auto [rows, depth, columns] = GENERATE(
-      table<int, int, int>({{0, 8, 8}, {3, 0, 5}, {1, 1, 1}, {5, 33, 65}, {136, 1601, 130}, {200, 96, 192}}));
+  const auto [rows, depth, columns] = each_shape(1601);
   const bool turn_a = GENERATE(false, true);
   const bool turn_b = GENERATE(false, true);
   CAPTURE(type, rows, depth, columns, turn_a, turn_b);
@@ -224,8 +235,7 @@ TEST_CASE("matmuls of any shape and layout are right, and the same with any numb
 }
 
 TEST_CASE("int16 matmuls are right for any shape, layout and scale, whatever the number of threads") {
-  const auto [rows, depth, columns] = GENERATE(
-      table<int, int, int>({{0, 8, 8}, {3, 0, 5}, {1, 1, 1}, {5, 33, 65}, {136, 3201, 130}, {200, 96, 192}}));
+  const auto [rows, depth, columns] = each_shape(3201);
   const bool turn_a = GENERATE(false, true);
   const bool turn_b = GENERATE(false, true);
   CAPTURE(rows, depth, columns, turn_a, turn_b);
