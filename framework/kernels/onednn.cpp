@@ -132,8 +132,10 @@ class Int8Weight : public PackedWeight {
 }  // namespace
 
 Tensor onednn_matmul(const Tensor& a, const Tensor& b, const Tensor& bias) {
-  // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
   Tensor out = at::empty({a.size(0), b.size(1)}, at::kBFloat16);
+  // With nothing to sum, as in the gradient of a weight that met no rows, oneDNN leaves `out` unwritten.
+  if (a.size(1) == 0) return bias.defined() ? out.copy_(bias) : out.zero_();
+  // Given a plain b, oneDNN lays it out again for each block of a's rows, which costs a fifth of the speed.
   multiply_into(out, a, lay_out(b, at::kBFloat16, at::kBFloat16), bias);
   return out;
 }

@@ -224,7 +224,7 @@ TEST_CASE("matmuls of any shape and layout are right, and the same with any numb
   };
   const Tensor found = tuned_matmul(a, b, bias);
   CHECK(close(found));
-  if (type == at::kBFloat16 && cpu_has_bf16() && depth > 0) CHECK(close(onednn_matmul(a, b, bias)));
+  if (type == at::kBFloat16 && cpu_has_bf16()) CHECK(close(onednn_matmul(a, b, bias)));
   if (cpu_has_amx()) return;  // oneDNN makes no such promise
   const int usual = at::get_num_threads();
   for (const int threads : {1, 5}) {
@@ -232,6 +232,15 @@ TEST_CASE("matmuls of any shape and layout are right, and the same with any numb
     CHECK(tuned_matmul(a, b, bias).equal(found));
   }
   at::set_num_threads(usual);
+}
+
+TEST_CASE("a matmul without depth gives its bias, or zeros") {
+  const auto matmul = GENERATE(&tuned_matmul, &onednn_matmul);
+  const Tensor a = at::empty({3, 0}, at::kBFloat16);
+  const Tensor b = at::empty({0, 5}, at::kBFloat16);
+  const Tensor bias = at::arange(1, 6, at::kFloat);
+  CHECK(matmul(a, b, bias).to(at::kFloat).equal(bias.expand({3, 5})));
+  CHECK(matmul(a, b, {}).to(at::kFloat).equal(at::zeros({3, 5})));
 }
 
 TEST_CASE("int16 matmuls are right for any shape, layout and scale, whatever the number of threads") {
